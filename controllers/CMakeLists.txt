@@ -1,0 +1,2 @@
+drivetwin_library(controllers)
+target_link_libraries(drivetwin_controllers PUBLIC drivetwin::core)

@@ -1,0 +1,19 @@
+# What building, running and viewing need. ./dev creates it in .env/ on first use.
+name: drivetwin
+channels: [conda-forge, nodefaults]
+dependencies:
+  - cxx-compiler
+  - cmake >=3.25
+  - ninja
+  - libmujoco >=3.12
+  - eigen
+  - fmt
+  - tomlplusplus
+  - glfw
+  - imgui
+  - implot
+  - libgl-devel
+  - pybind11 >=3
+  - python 3.12.*
+  - mujoco-python
+  - numpy

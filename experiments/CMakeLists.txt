@@ -1,0 +1,4 @@
+drivetwin_library(experiments)
+target_link_libraries(drivetwin_experiments
+  PUBLIC drivetwin::engine drivetwin::controllers
+  PRIVATE tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
