@@ -17,3 +17,6 @@ dependencies:
   - python 3.12.*
   - mujoco-python
   - numpy
+  - matplotlib-base
+  - pandas
+  - scipy

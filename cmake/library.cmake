@@ -4,6 +4,14 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/drivetwin")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/models" "${PROJECT_BINARY_DIR}/share/drivetwin/models" SYMBOLIC)
 
+# In a wheel, MuJoCo's library is in the package next door. Otherwise dependencies stay where they are.
+if(SKBUILD)
+  set(CMAKE_INSTALL_RPATH "$ORIGIN" "$ORIGIN/../../mujoco")
+else()
+  set(CMAKE_INSTALL_RPATH "$ORIGIN")
+  set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
+
 add_compile_options(-Wall -Wextra -Wshadow -Wno-psabi -fno-math-errno -fno-semantic-interposition)
 
 # Makes the current folder the library drivetwin::NAME. Its headers are <drivetwin/NAME/...>, and
@@ -16,6 +24,12 @@ function(drivetwin_library name)
   set(headers "${PROJECT_BINARY_DIR}/include/${name}")
   file(MAKE_DIRECTORY "${headers}/drivetwin")
   file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${headers}/drivetwin/${name}" SYMBOLIC)
-  target_include_directories(drivetwin_${name} PUBLIC "$<BUILD_INTERFACE:${headers}>")
+  target_include_directories(drivetwin_${name} PUBLIC
+    "$<BUILD_INTERFACE:${headers}>" "$<INSTALL_INTERFACE:include>")
   target_compile_features(drivetwin_${name} PUBLIC cxx_std_20)
+
+  set_target_properties(drivetwin_${name} PROPERTIES EXPORT_NAME ${name})
+  install(TARGETS drivetwin_${name} EXPORT drivetwin-targets DESTINATION lib COMPONENT runtime)
+  install(DIRECTORY ./ DESTINATION include/drivetwin/${name} COMPONENT development
+    FILES_MATCHING PATTERN "*.hpp")
 endfunction()

@@ -1,0 +1,5 @@
+include(CMakeFindDependencyMacro)
+find_dependency(mujoco)
+find_dependency(Eigen3 NO_MODULE)
+find_dependency(fmt)
+include("${CMAKE_CURRENT_LIST_DIR}/drivetwin-targets.cmake")
