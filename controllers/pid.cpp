@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "drivetwin/controllers/filters.hpp"
+#include "drivetwin/controllers/parts/filters.hpp"
 #include "drivetwin/core/status.hpp"
 
 namespace drivetwin {

@@ -2,8 +2,11 @@
 
 #include <array>
 
+#include "drivetwin/controllers/admittance.hpp"
+#include "drivetwin/controllers/cartesian_impedance.hpp"
 #include "drivetwin/controllers/impedance.hpp"
 #include "drivetwin/controllers/pid.hpp"
+#include "drivetwin/controllers/stiffness_control.hpp"
 #include "drivetwin/controllers/trajectories/paths.hpp"
 #include "drivetwin/controllers/trajectories/signals.hpp"
 
@@ -25,7 +28,8 @@ struct Registry {
   }
 };
 
-using Controllers = Registry<Controller, Pid, Impedance>;
+using Controllers =
+    Registry<Controller, Pid, Impedance, StiffnessControl, Admittance, CartesianImpedance>;
 using Trajectories =
     Registry<Trajectory, Hold, Step, Ramp, MinimumJerk, Sine, Chirp, Line, Samples>;
 

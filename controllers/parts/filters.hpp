@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 #include "drivetwin/core/linear_algebra.hpp"
@@ -16,5 +17,25 @@ template <class... Vectors>
 void keep_sized(Eigen::Index size, Vectors&... vectors) {
   ((vectors.size() == size ? void() : void(vectors.setZero(size))), ...);
 }
+
+/// Paces work on what changes only as fast as the pose does, such as the inertia matrix.
+class SlowClock {
+ public:
+  SlowClock() = default;
+  SlowClock(double interval, double period)
+      : calls_(std::max(1, static_cast<int>(std::lround(interval / period)))) {}
+
+  /// True at the first call, and then once an interval.
+  bool due() {
+    if (--left_ > 0) return false;
+    left_ = calls_;
+    return true;
+  }
+  void restart() { left_ = 0; }
+
+ private:
+  int calls_ = 1;
+  int left_ = 0;
+};
 
 }  // namespace drivetwin

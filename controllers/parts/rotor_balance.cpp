@@ -1,0 +1,47 @@
+#include "drivetwin/controllers/parts/rotor_balance.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "drivetwin/core/friction_law.hpp"
+
+namespace drivetwin {
+
+void RotorBalance::prepare(const Drive& drive, const JointTuning& joint, double period) {
+  inertia_ = joint.rotor_inertia;
+  torque_per_amp_ = drive.motor.torque_constant() * drive.gear.ratio;
+  rate_ = 1 / period;
+  // This low-pass delays by exactly that lag, on average.
+  smoothing_ = period / (period + joint.velocity_lag);
+}
+
+void RotorBalance::reset(const Measurement& m, int joint) {
+  acceleration = inertial_torque = 0;
+  motor_torque = m.applied_torque[joint];
+  gear_torque = last_gear_torque_ = m.measured_torque[joint];
+  last_velocity_ = m.measured_velocity[joint];
+}
+
+void RotorBalance::update(const Measurement& m, int joint) {
+  acceleration = (m.measured_velocity[joint] - last_velocity_) * rate_;
+  inertial_torque = inertia_ * acceleration;
+  const double mean_motor_torque =
+      m.applied_torque[joint] +
+      torque_per_amp_ * (m.mean_current_q[joint] - m.measured_current_q[joint]);
+  motor_torque += smoothing_ * (mean_motor_torque - motor_torque);
+  gear_torque += smoothing_ * ((m.measured_torque[joint] + last_gear_torque_) / 2 - gear_torque);
+  last_velocity_ = m.measured_velocity[joint];
+  last_gear_torque_ = m.measured_torque[joint];
+}
+
+double model_friction(const Drive& drive, double velocity, double load) {
+  const Drive::Friction& law = drive.friction;
+  const double ratio = drive.gear.ratio;
+  const double load_share = velocity * load >= 0 ? law.load_driving : law.load_backdriving;
+  const double dry =
+      dry_friction(law, velocity, std::abs(load), load_share) + drive.motor.iron_drag * ratio;
+  const double direction = std::clamp(velocity / law.stribeck_velocity, -1.0, 1.0);
+  return dry * direction + (law.viscous + drive.motor.iron_viscous * ratio * ratio) * velocity;
+}
+
+}  // namespace drivetwin
