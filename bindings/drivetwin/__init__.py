@@ -1,0 +1,57 @@
+"""A digital twin of robot joints: MuJoCo arms with motors, inverters and gears at 20 kHz."""
+
+from importlib import import_module
+
+try:
+    from ._core import __version__ as __version__
+except ImportError as error:
+    if "libmujoco" in str(error):
+        error.add_note("drivetwin needs the release of mujoco that it was built for; reinstall it.")
+    raise
+
+# Each public name and its module, which is imported on first use. `./dev generate` copies this
+# table into __init__.pyi. A module must not have the name of a function that it exports.
+_PUBLIC = {
+    "Command": "command",
+    "Admittance": "declared",
+    "CartesianImpedance": "declared",
+    "Impedance": "declared",
+    "PID": "declared",
+    "StiffnessControl": "declared",
+    "Chirp": "declared",
+    "Hold": "declared",
+    "Line": "declared",
+    "MinimumJerk": "declared",
+    "Ramp": "declared",
+    "Samples": "declared",
+    "Sine": "declared",
+    "Step": "declared",
+    "Drive": "drive",
+    "DivergenceError": "errors",
+    "DriveFaultWarning": "errors",
+    "InputError": "errors",
+    "MujocoError": "errors",
+    "CHANNELS": "log",
+    "Log": "log",
+    "Controller": "parameters",
+    "Parameter": "parameters",
+    "Trajectory": "parameters",
+    "Simulation": "simulation",
+    "load": "simulation",
+    "Energy": "_core",
+    "Measurement": "_core",
+    "RobotModel": "_core",
+}
+
+__all__ = list(_PUBLIC)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _PUBLIC:
+        raise AttributeError(f"module 'drivetwin' has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f".{_PUBLIC[name]}", __name__), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return list(_PUBLIC)

@@ -1,0 +1,46 @@
+"""The arguments that choose a scenario, for any subcommand."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from typing import TYPE_CHECKING, Any
+
+from .. import _core
+
+if TYPE_CHECKING:
+    from ..simulation import Simulation
+
+
+def parse_setting(text: str) -> tuple[str, Any]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} must look like key=value")
+    return key.strip(), _core.parse_value(value.strip())
+
+
+def add_scenario_arguments(parser: argparse.ArgumentParser, default: str | None = None) -> None:
+    parser.add_argument(
+        "scenario",
+        nargs="?" if default else None,
+        default=default,
+        help="a name from `drivetwin list`, or a .toml, MJCF or URDF file",
+    )
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        type=parse_setting,
+        metavar="KEY=VALUE",
+        help="override a key, such as drive.elbow.gear.backlash=1e-3; may be repeated",
+    )
+
+
+def open_simulation(arguments: argparse.Namespace) -> Simulation:
+    """Load the chosen scenario, and say what was done to its model."""
+    from ..simulation import load
+
+    simulation = load(arguments.scenario, dict(arguments.set))
+    for note in simulation.notes:
+        print(note, file=sys.stderr)
+    return simulation
