@@ -62,16 +62,23 @@ Vector3 Attachment::position(const mjData& data) const {
          RowMatrix3::Map(data.xmat + 9 * body) * Vector3(offset.data());
 }
 
+Attachment site_attachment(const mjModel& model, int site) {
+  const mjtNum* at = model.site_pos + 3 * site;
+  return {model.site_bodyid[site], {at[0], at[1], at[2]}};
+}
+
+Attachment body_attachment(const mjModel& model, int body) {
+  const mjtNum* centre = model.body_ipos + 3 * body;
+  return {body, {centre[0], centre[1], centre[2]}};
+}
+
 Attachment find_attachment(const mjModel& model, std::string_view name) {
-  const auto at = [](int body, const mjtNum* point) {
-    return Attachment{body, {point[0], point[1], point[2]}};
-  };
   const std::string text(name);
   if (const int site = mj_name2id(&model, mjOBJ_SITE, text.c_str()); site >= 0) {
-    return at(model.site_bodyid[site], model.site_pos + 3 * site);
+    return site_attachment(model, site);
   }
   if (const int body = mj_name2id(&model, mjOBJ_BODY, text.c_str()); body >= 0) {
-    return at(body, model.body_ipos + 3 * body);
+    return body_attachment(model, body);
   }
   std::vector<std::string> known = object_names(model, mjOBJ_SITE, model.nsite);
   for (std::string& body : object_names(model, mjOBJ_BODY, model.nbody)) {

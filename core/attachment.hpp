@@ -18,6 +18,9 @@ struct Attachment {
   bool operator==(const Attachment&) const = default;
 };
 
+Attachment site_attachment(const mjModel& model, int site);
+/// At the centre of mass.
+Attachment body_attachment(const mjModel& model, int body);
 /// A site, or else a body's centre of mass. Throws InputError with the nearest name.
 Attachment find_attachment(const mjModel& model, std::string_view name);
 

@@ -6,6 +6,7 @@
 #include "drivetwin/core/clock.hpp"
 #include "drivetwin/core/drive.hpp"
 #include "drivetwin/core/error.hpp"
+#include "drivetwin/core/mtpa.hpp"
 
 namespace drivetwin {
 namespace {
@@ -110,10 +111,8 @@ Drive::Motor Drive::believed_motor() const {
 }
 
 double Drive::Motor::mtpa_current_d(double current_q) const {
-  if (kind == Kind::dc || inductance_d == inductance_q) return 0;
-  // The root of (Lq - Ld)(id^2 - iq^2) = psi id, in the form that is exact for small saliency.
-  const double flux = 2 * (inductance_q - inductance_d) * current_q;
-  return -flux * current_q / (flux_linkage + std::sqrt(flux_linkage * flux_linkage + flux * flux));
+  if (kind == Kind::dc) return 0;
+  return drivetwin::mtpa_current_d(flux_linkage, inductance_q - inductance_d, current_q);
 }
 
 double Drive::Gear::twist_at(double torque) const {

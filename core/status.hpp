@@ -30,6 +30,7 @@ inline constexpr std::array<std::string_view, 14> kStatusNames{
     "over_voltage", "over_temperature", "encoder_loss",  "gear_overload"};
 
 constexpr std::uint32_t bit(Status status) { return 1U << static_cast<unsigned>(status); }
+inline constexpr std::uint32_t kFaults = ~(bit(Status::watchdog) - 1);
 constexpr bool is_fault(Status status) { return status >= Status::watchdog; }
 
 }  // namespace drivetwin

@@ -17,6 +17,12 @@ struct Channel {
   Shape shape;
   std::string_view description;
   bool by_default = true;  // logged unless channels are chosen
+
+  [[nodiscard]] int width(int joint_count, int coordinate_count) const {
+    if (shape == Shape::joints) return joint_count;
+    if (shape == Shape::coordinates) return coordinate_count;
+    return shape == Shape::vector ? 3 : 1;
+  }
 };
 
 /// Every channel, `time` first.

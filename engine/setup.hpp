@@ -86,6 +86,7 @@ struct Push {
   [[nodiscard]] Vector trajectory_origin(int joints) const;
   [[nodiscard]] bool ended_by(double time) const;
   void declare(Parameters& p);
+  void validate() const;
   bool operator==(const Push&) const = default;
 };
 

@@ -43,8 +43,8 @@ class Simulation {
   /// Before the first tick it takes effect at once; later the torque is handed over smoothly.
   void set_controller(std::unique_ptr<Controller> controller);
   void set_target(std::unique_ptr<Trajectory> target);
-  /// Leaves the simulation without a controller.
-  std::unique_ptr<Controller> release_controller();
+  /// Swaps the object alone, with no preparing, reset or handover.
+  std::unique_ptr<Controller> exchange_controller(std::unique_ptr<Controller> controller);
 
   void emergency_stop();
   void clear_faults();
@@ -69,6 +69,7 @@ class Simulation {
 
   [[nodiscard]] Tick tick() const;
   [[nodiscard]] double time() const { return to_seconds(tick()); }
+  [[nodiscard]] bool has_begun() const;
   [[nodiscard]] Tick control_period() const;
   [[nodiscard]] const Robot& robot() const;
   [[nodiscard]] const Setup& setup() const;
@@ -95,6 +96,10 @@ class Simulation {
 
   /// The running state. To restore it, first bring a simulation to the same setup.
   void archive(Archive& archive);
+  /// Differs between builds that cannot read each other's archives.
+  static std::string archive_layout();
+  /// For restoring: sets the clock, so that a past change can be applied again.
+  void skip_to(Tick tick);
 
  private:
   struct State;

@@ -1,0 +1,276 @@
+// How the mechanism cuts time into steps, and how MuJoCo takes one.
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "drivetwin/engine/coupling/mechanism.hpp"
+
+namespace drivetwin {
+namespace {
+
+/// Steps end on multiples of their length, so that long ones line up with the slow loop.
+constexpr std::array<Tick, 8> kLengths{LongStep::kLongest, 60, 40, kSlowTicks, 10, 5, 2, 1};
+constexpr double kLargestTurn = 4e-3;    // rad in a step, while points hold their Jacobians
+constexpr double kSurfaceMargin = 5e-3;  // m: nearer than this, a surface is followed each tick
+constexpr double kRestingSpeed = 0.05;   // m/s: a slower loose object needs no short steps
+
+Tick next_multiple(Tick tick, Tick length) { return (tick / length + 1) * length; }
+
+void pack(const mjtNum* values, mjtSize count, std::vector<Lanes>& lanes) {
+  for (int i = 0; i < count; ++i) lanes[i / kLanes][i % kLanes] = values[i];
+}
+
+void throw_on_warnings(const mjData& d) {
+  for (const int warning : {mjWARN_INERTIA, mjWARN_CONTACTFULL, mjWARN_CNSTRFULL, mjWARN_BADQPOS,
+                            mjWARN_BADQVEL, mjWARN_BADQACC}) {
+    if (d.warning[warning].number == 0) continue;
+    throw MujocoError(std::string("MuJoCo: ") +
+                      mju_warningText(warning, d.warning[warning].lastinfo));
+  }
+}
+
+}  // namespace
+
+/// The length that the constraints allow, or zero for lockstep.
+Tick Mechanism::choose_length(Tick tick) {
+  mjModel& m = *mujoco_.model();
+  mjData& d = *mujoco_.data();
+  lookout_.measure_speeds(m, d, to_seconds(tick - step_start_));
+  Tick length = LongStep::kLongest;
+  if (has_loose_objects_) {
+    length = std::clamp<Tick>(to_ticks(robot_->original->opt.timestep), 1, kSlowTicks);
+    const double margin = 2 * lookout_.top_speed() * to_seconds(length);
+    const auto moves = [&](int body) { return lookout_.speed(body) > kRestingSpeed; };
+    if (surroundings_.loose_object_near(m, d, margin, moves)) return 0;
+  }
+  if (length > kSlowTicks && lookout_.is_clear(m, d, to_seconds(length))) return length;
+  return lookout_.is_clear(m, d, kSlowPeriod) ? std::min<Tick>(length, kSlowTicks) : 0;
+}
+
+void Mechanism::begin_step(Tick tick, std::span<Block> blocks) {
+  const Tick pushes_change = surroundings_.update_pushes(tick);
+  Tick longest = 0;
+  if (always_lockstep_ || robot_constrained_) {
+    lookout_.forget();
+  } else {
+    load_links(blocks, kTickPeriod / 2);
+    mj_kinematics(&model(), mujoco_.data());
+    mj_comPos(&model(), mujoco_.data());
+    mj_comVel(&model(), mujoco_.data());
+    longest = choose_length(tick);
+  }
+  step_start_ = tick;
+  lockstep_ = longest == 0;
+  step_end_ = std::min(lockstep_ ? next_multiple(tick, kSlowTicks) : tick + longest, pushes_change);
+  if (lockstep_) {
+    long_step_.forget();
+  } else {
+    begin_long_step(tick, blocks);
+  }
+}
+
+void Mechanism::begin_long_step(Tick tick, std::span<Block> blocks) {
+  const mjModel& m = model();
+  mjData& d = *mujoco_.data();
+  if (m.ntendon > 0) mj_tendon(&m, &d);
+  mj_makeM(&m, &d);
+  mj_factorM(&m, &d);
+  long_step_.refresh(m, d, dofs_, tip_, torque_scale_);
+
+  double fastest_surface = 0;
+  for (const SurfaceState& surface : surroundings_.surfaces) {
+    fastest_surface = std::max(fastest_surface, std::abs(surface.velocity));
+  }
+  const double travel = 2 * (lookout_.top_speed() + fastest_surface) * to_seconds(step_end_ - tick);
+  surroundings_.find_contacts(m, d, true, kSurfaceMargin + travel, robot_points_);
+
+  double allowed = std::min(long_step_.trusted_ticks(), static_cast<double>(step_end_ - tick));
+  if (!robot_points_.contacts.empty() || surroundings_.has_moving_pushes()) {
+    allowed = std::min<double>(allowed, kSlowTicks);
+  }
+  if (!robot_points_.contacts.empty() || surroundings_.has_point_pushes()) {
+    double fastest = 1e-9;
+    for (const int dof : dofs_) fastest = std::max(fastest, std::abs(d.qvel[dof]));
+    allowed = std::clamp(kLargestTurn * kTickRate / fastest, 1.0, allowed);
+  }
+  const Tick length = *std::ranges::find_if(kLengths, [&](Tick candidate) {
+    return static_cast<double>(candidate) <= allowed || candidate == 1;
+  });
+  const Tick grid = std::min<Tick>(length, kSlowTicks);
+  step_end_ = std::min(step_end_, (tick + length) / grid * grid);
+
+  const double lead = to_seconds(step_end_ - tick - 1) / 2;
+  for (std::size_t k = 0; k < blocks.size(); ++k) {
+    velocity_[k] = blocks[k].now.link_velocity;
+    blocks[k].now.push_torque = 0.0;
+  }
+  surroundings_.complete({m, d, dofs_, velocity_.data(), tick, lead, m.body_weldid[tip_.body]},
+                         true, robot_points_);
+  load_joint_pushes(tick, lead);
+  const Vector3 tip = tip_.position(d);
+  now = {};
+  now.tip_position = {tip.x(), tip.y(), tip.z()};
+  tool_force = 0.0;
+  geom_contacts.clear();
+}
+
+void Mechanism::load_joint_pushes(Tick tick, double lead) {
+  if (!has_joint_pushes_ && !surroundings_.has_pushes()) return;
+  has_joint_pushes_ = surroundings_.joint_torques(tick, lead, push_torque_, push_torque_rate_);
+  push_torque_rate_ *= kTickPeriod;
+  pack(push_torque_.data(), push_torque_.size(), joint_push_);
+  pack(push_torque_rate_.data(), push_torque_rate_.size(), joint_push_rate_);
+}
+
+void Mechanism::end_step(Tick tick, std::span<const Block> blocks) {
+  const bool under_way = tick > step_start_ && step_end_ > step_start_;
+  if (under_way && !lockstep_ && has_loose_objects_) {
+    // The robot only stands in here: it is clear of everything, and its result is not used.
+    load_links(blocks, 0);
+    mjData& d = *mujoco_.data();
+    mju_zero(d.qfrc_applied, static_cast<int>(model().nv));
+    mj_fwdPosition(&model(), &d);
+    mj_fwdVelocity(&model(), &d);
+    step_mujoco(step_start_, to_seconds(tick - step_start_), false);
+  }
+  step_end_ = step_start_;
+}
+
+void Mechanism::step_with_mujoco(Tick tick, std::span<Block> blocks) {
+  const mjModel& m = model();
+  mjData& d = *mujoco_.data();
+  load_links(blocks, 0);
+  mj_checkPos(&m, &d);
+  mj_checkVel(&m, &d);
+  throw_on_warnings(d);
+  mj_fwdPosition(&m, &d);
+  // Coriolis forces belong to the tick, and the stored velocity to half a tick before it. Making
+  // up for that keeps the energy; constraints need the velocity as MuJoCo stores it.
+  if (d.nefc == 0) load_links(blocks, kTickPeriod / 2);
+  mj_fwdVelocity(&m, &d);
+  load_links(blocks, 0);
+
+  load_joint_pushes(tick, 0);
+  mju_zero(d.qfrc_applied, static_cast<int>(m.nv));
+  for (int j = 0; j < std::ssize(dofs_); ++j) {
+    const int k = j / kLanes;
+    d.qfrc_applied[dofs_[j]] = blocks[k].link_torque[j % kLanes] + joint_push_[k][j % kLanes];
+  }
+  const Vector3 tip = tip_.position(d);
+  mj_jac(&m, &d, tip_jacobian_.data(), nullptr, tip.data(), tip_.body);
+  std::copy_n(d.qvel, m.nv, earlier_velocity_.data());
+  step_mujoco(tick, kTickPeriod, true);
+
+  const auto distance = [&](int dof) {
+    return (earlier_velocity_[dof] + d.qvel[dof]) * (kTickPeriod / 2);
+  };
+  robot_constrained_ = false;
+  for (const int dof : robot_dofs_) {
+    robot_constrained_ = robot_constrained_ || d.qfrc_constraint[dof] != 0;
+    constraint_work_ -= d.qfrc_constraint[dof] * distance(dof);
+    passive_work_ -=
+        (d.qfrc_passive[dof] - d.qfrc_gravcomp[dof] + d.qfrc_actuator[dof]) * distance(dof);
+  }
+  for (int j = 0; j < std::ssize(dofs_); ++j) {
+    Block& b = blocks[j / kLanes];
+    const int dof = dofs_[j];
+    b.link_acceleration[j % kLanes] = (d.qvel[dof] - earlier_velocity_[dof]) * kTickRate;
+    double push_torque = joint_push_[j / kLanes][j % kLanes];
+    joint_push_work_ -= push_torque * distance(dof);
+    for (const PushPoint& push : robot_points_.pushes)
+      push_torque += robot_points_.generalised_force(push, dof);
+    b.now.push_torque[j % kLanes] = push_torque;
+  }
+  now.tip_position = {tip.x(), tip.y(), tip.z()};
+  for (const int dof : robot_dofs_) {
+    now.tip_position += Lanes(tip_jacobian_(0, dof), tip_jacobian_(1, dof), tip_jacobian_(2, dof)) *
+                        (d.qvel[dof] * kTickPeriod);
+  }
+  now.push_force = robot_points_.totals.push_force;
+  sum_geom_contacts();
+}
+
+/// The rest of a MuJoCo step, after its position and velocity stages.
+void Mechanism::step_mujoco(Tick tick, double h, bool with_robot) {
+  mjModel& m = *mujoco_.model();
+  mjData& d = *mujoco_.data();
+  mj_fwdActuation(&m, &d);
+  mj_fwdAcceleration(&m, &d);
+  apply_points(tick, h, with_robot);
+  mj_fwdConstraint(&m, &d);
+  mj_checkAcc(&m, &d);
+  throw_on_warnings(d);
+  std::copy_n(d.qfrc_constraint, m.nv, constraint_force_.data());
+  m.opt.timestep = h;
+  (m.opt.integrator == mjINT_EULER ? mj_Euler : mj_implicit)(&m, &d);
+  m.opt.timestep = kTickPeriod;
+
+  if (!robot_points_.empty() || !loose_points_.empty()) pack(d.qvel, m.nv, velocity_);
+  loose_points_.advance(h, surroundings_.surfaces, velocity_.data());
+  if (!with_robot) return;
+  surroundings_.move_surfaces();
+  robot_points_.advance(h, surroundings_.surfaces, velocity_.data());
+}
+
+/// Adds the forces of surfaces and pushes to MuJoCo's, beside last step's constraint forces.
+void Mechanism::apply_points(Tick tick, double h, bool with_robot) {
+  const mjModel& m = model();
+  mjData& d = *mujoco_.data();
+  if (surroundings_.surfaces.empty() && !surroundings_.has_point_pushes() &&
+      robot_points_.empty() && loose_points_.empty()) {
+    return;
+  }
+  pack(d.qvel, m.nv, velocity_);
+  const Surroundings::Step step{
+      m, d, all_dofs_, velocity_.data(), tick, 0, m.body_weldid[tip_.body]};
+  bool applied = false;
+  for (const bool on_robot : {true, false}) {
+    if (on_robot ? !with_robot : !has_loose_objects_) continue;
+    Interactions& points = on_robot ? robot_points_ : loose_points_;
+    surroundings_.find_contacts(m, d, on_robot, 0, points);
+    surroundings_.complete(step, on_robot, points);
+    if (points.empty()) continue;
+
+    mj_solveM(&m, &d, d.qacc, constraint_force_.data(), 1);
+    mju_addTo(d.qacc, d.qacc_smooth, static_cast<int>(m.nv));
+    pack(d.qacc, m.nv, acceleration_);
+    points.solve(h, surroundings_.surfaces, acceleration_.data());
+    for (int dof = 0; dof < m.nv; ++dof) {
+      for (const Point& point : points.pushes)
+        d.qfrc_applied[dof] += points.generalised_force(point, dof);
+      for (const Point& point : points.contacts)
+        d.qfrc_applied[dof] += points.generalised_force(point, dof);
+    }
+    applied = true;
+  }
+  if (applied) mj_fwdAcceleration(&m, &d);
+}
+
+void Mechanism::sum_geom_contacts() {
+  const mjModel& m = model();
+  const mjData& d = *mujoco_.data();
+  now.contact_force = robot_points_.totals.contact_force;
+  tool_force = robot_points_.totals.tool_force;
+  geom_contacts.clear();
+  for (int i = 0; i < d.ncon && robot_constrained_; ++i) {
+    const mjContact& contact = d.contact[i];
+    const auto body = [&](int side) {
+      return contact.geom[side] < 0 ? 0 : m.geom_bodyid[contact.geom[side]];
+    };
+    if (contact.efc_address < 0 || robot_->has_body[body(0)] == robot_->has_body[body(1)]) continue;
+    std::array<mjtNum, 6> local{};
+    mj_contactForce(&m, &d, i, local.data());
+    // The contact's frame gives the force on its second geom.
+    const int side = robot_->has_body[body(1)] ? 1 : 0;
+    const Vector3 world =
+        Matrix3::Map(contact.frame) * Vector3(local.data()) * (side == 1 ? 1 : -1);
+    const Lanes force(world.x(), world.y(), world.z());
+    geom_contacts.push_back({{contact.pos[0], contact.pos[1], contact.pos[2]}, force});
+    now.contact_force += force;
+    if (m.body_weldid[body(side)] == m.body_weldid[tip_.body]) tool_force += force;
+  }
+  now.contact_force_norm = std::sqrt(dot(now.contact_force, now.contact_force));
+}
+
+}  // namespace drivetwin

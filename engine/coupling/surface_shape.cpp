@@ -1,0 +1,215 @@
+#include "drivetwin/engine/coupling/surface_shape.hpp"
+
+#include <Eigen/Geometry>
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace drivetwin {
+
+/// Tries the features of one geom, as spheres, against the surface.
+class SurfaceShape::Finder {
+ public:
+  Finder(const SurfaceShape& shape, const mjData& d, int geom, double offset, double margin,
+         std::vector<Touch>& touches)
+      : shape_(shape),
+        origin_(shape.origin_ + offset * shape.axes_.col(2)),
+        centre_(shape.axes_.transpose() * (Vector3(d.geom_xpos + 3 * geom) - origin_)),
+        geom_axes_(d.geom_xmat + 9 * geom),
+        margin_(margin),
+        touches_(touches) {}
+
+  void geom(const mjModel& m, int id) {
+    const Nearest from_centre = shape_.nearest(centre_);
+    if (from_centre.distance - m.geom_rbound[id] - shape_.wave_amplitude_ > margin_) return;
+    const Vector3 size(m.geom_size + 3 * id);
+    if (m.geom_type[id] == mjGEOM_SPHERE) {
+      add(0, centre_, size[0], from_centre);
+      return;
+    }
+    // MuJoCo's matrices are stored by rows, so this view of one is its transpose.
+    turn_ = (Matrix3::Map(geom_axes_) * shape_.axes_).transpose();
+    const Vector3 inward = -turn_.transpose() * from_centre.normal;
+    switch (m.geom_type[id]) {
+      case mjGEOM_CAPSULE:
+        capsule(size[0], size[1]);
+        break;
+      case mjGEOM_CYLINDER:
+        cylinder(size[0], size[1], inward);
+        break;
+      case mjGEOM_ELLIPSOID:
+        corner(0, size.cwiseProduct(size.cwiseProduct(inward).normalized()));
+        break;
+      case mjGEOM_BOX:
+        box(size);
+        break;
+      default:
+        mesh(m, m.geom_dataid[id]);
+    }
+    if (shape_.size_ && m.geom_type[id] != mjGEOM_CAPSULE) slab_edge(m, id, inward);
+  }
+
+ private:
+  static constexpr int kSideFeature = -1;
+
+  void add(int feature, const Vector3& centre, double radius, const Nearest& nearest) {
+    if (nearest.distance - radius > margin_) return;
+    const Vector3& normal = nearest.normal;
+    const int across = std::abs(normal.x()) < 0.9 ? 0 : 2;
+    const Vector3 tangent = (Vector3::Unit(across) - normal[across] * normal).normalized();
+    Matrix3 axes;
+    axes << tangent, normal.cross(tangent), normal;
+    touches_.push_back({feature, nearest.distance - radius,
+                        origin_ + shape_.axes_ * (centre - radius * normal), shape_.axes_ * axes});
+  }
+
+  void sphere(int feature, const Vector3& centre, double radius) {
+    add(feature, centre, radius, shape_.nearest(centre));
+  }
+
+  void corner(int feature, const Vector3& local) { sphere(feature, centre_ + turn_ * local, 0); }
+
+  void capsule(double radius, double half_length) {
+    const Vector3 from = centre_ - half_length * turn_.col(2);
+    const Vector3 to = centre_ + half_length * turn_.col(2);
+    sphere(0, from, radius);
+    sphere(1, to, radius);
+    if (!shape_.size_) return;
+    const Vector3 between = shape_.nearest_on_segment(from, to);
+    if (std::min((between - from).norm(), (between - to).norm()) > 0.01 * radius) {
+      sphere(kSideFeature, between, radius);
+    }
+  }
+
+  /// Fixed points on each rim hold a cylinder that stands; the deepest one, a cylinder that rolls.
+  void cylinder(double radius, double half_length, const Vector3& inward) {
+    constexpr int kRimPoints = 4;
+    const double lean = inward.head<2>().norm();
+    int feature = 0;
+    for (const double end : {-half_length, half_length}) {
+      for (int i = 0; i < kRimPoints; ++i) {
+        const double along = i < 2 ? radius : -radius;
+        corner(feature++, i % 2 == 0 ? Vector3(along, 0, end) : Vector3(0, along, end));
+      }
+      if (lean > 1e-3)
+        corner(feature, {radius * inward.x() / lean, radius * inward.y() / lean, end});
+      ++feature;
+    }
+  }
+
+  void box(const Vector3& half) {
+    for (unsigned i = 0; i < 8; ++i) {
+      const auto side = [i](unsigned axis) { return (i & (1U << axis)) != 0 ? 1.0 : -1.0; };
+      corner(static_cast<int>(i), half.cwiseProduct(Vector3(side(0), side(1), side(2))));
+    }
+  }
+
+  /// The vertices of the convex hull, of which the deepest few are kept.
+  void mesh(const mjModel& m, int id) {
+    constexpr std::size_t kMostVertices = 8;
+    if (id < 0) return;
+    const std::size_t first = touches_.size();
+    const int* hull = m.mesh_graphadr[id] < 0 ? nullptr : m.mesh_graph + m.mesh_graphadr[id];
+    const int count = hull == nullptr ? m.mesh_vertnum[id] : hull[0];
+    for (int i = 0; i < count; ++i) {
+      const int vertex = m.mesh_vertadr[id] + (hull == nullptr ? i : hull[2 + count + i]);
+      corner(i, Eigen::Vector3f(m.mesh_vert + 3 * vertex).cast<double>());
+      if (touches_.size() - first <= kMostVertices) continue;
+      const auto own = touches_.begin() + static_cast<std::ptrdiff_t>(first);
+      touches_.erase(std::ranges::max_element(own, touches_.end(), {}, &Touch::gap));
+    }
+  }
+
+  /// A face wider than the slab has no corner on it. It meets the slab's nearest point instead,
+  /// found by a ray from that point into the geom.
+  void slab_edge(const mjModel& m, int id, const Vector3& inward) {
+    const Nearest from_centre = shape_.nearest(centre_);
+    const double reach = 2 * m.geom_rbound[id];
+    const Vector3 target = -inward;
+    const Vector3 start = (from_centre.distance + reach) * inward;
+    const Vector3 zero = Vector3::Zero();
+    const Matrix3 identity = Matrix3::Identity();
+    const bool is_mesh = m.geom_type[id] == mjGEOM_MESH || m.geom_type[id] == mjGEOM_SDF;
+    if (is_mesh) return;
+    const double hit = mju_rayGeom(zero.data(), identity.data(), m.geom_size + 3 * id, start.data(),
+                                   target.data(), m.geom_type[id], nullptr);
+    if (hit >= 0) corner(kSideFeature, start + hit * target);
+  }
+
+  const SurfaceShape& shape_;
+  Vector3 origin_;
+  Vector3 centre_;
+  const mjtNum* geom_axes_;
+  Matrix3 turn_;  // from the geom's frame to the surface's
+  double margin_;
+  std::vector<Touch>& touches_;
+};
+
+SurfaceShape::SurfaceShape(const Surface& surface)
+    : origin_(to_vector3(surface.point)),
+      axes_(surface.axes()),
+      wave_amplitude_(surface.wave_amplitude),
+      wave_number_(2 * std::numbers::pi / surface.wave_length) {
+  if (!surface.size.empty()) size_ = to_vector3(surface.size);
+}
+
+void SurfaceShape::find_touches(const mjModel& m, const mjData& d, int geom, double offset,
+                                double margin, std::vector<Touch>& touches) const {
+  Finder(*this, d, geom, offset, margin, touches).geom(m, geom);
+}
+
+/// The face is z = amplitude sin(k x). Newton's method finds the foot of the perpendicular.
+SurfaceShape::Nearest SurfaceShape::nearest_on_face(const Vector3& point) const {
+  if (wave_amplitude_ == 0) return {point.z(), Vector3::UnitZ()};
+  double x = point.x();
+  double height = 0;
+  double slope = 0;
+  for (int i = 0; i < 6; ++i) {
+    height = wave_amplitude_ * std::sin(wave_number_ * x);
+    slope = wave_amplitude_ * wave_number_ * std::cos(wave_number_ * x);
+    const double above = point.z() - height;
+    const double bend =
+        std::max(1 + slope * slope + above * height * wave_number_ * wave_number_, 0.5);
+    const double step =
+        std::clamp((point.x() - x + above * slope) / bend, -1 / wave_number_, 1 / wave_number_);
+    if (std::abs(step) * wave_number_ < 1e-3 || i == 5) break;
+    x += step;
+  }
+  const Vector3 normal = Vector3(-slope, 0, 1).normalized();
+  return {normal.dot(point - Vector3(x, point.y(), height)), normal};
+}
+
+SurfaceShape::Nearest SurfaceShape::nearest(const Vector3& point) const {
+  Nearest face = nearest_on_face(point);
+  if (!size_) return face;
+  // How far the point is beyond the sides, and beyond the front or the back.
+  const Vector3& size = *size_;
+  if (const double behind = -point.z() - size.z(); behind > face.distance) {
+    face = {behind, -Vector3::UnitZ()};
+  }
+  const Vector3 beyond(std::abs(point.x()) - size.x() / 2, std::abs(point.y()) - size.y() / 2,
+                       face.distance);
+  Matrix3 outward;
+  outward << std::copysign(1.0, point.x()) * Vector3::UnitX(),
+      std::copysign(1.0, point.y()) * Vector3::UnitY(), face.normal;
+  int side = 0;
+  if (beyond.maxCoeff(&side) <= 0) return {beyond[side], outward.col(side)};
+  const Vector3 outside = beyond.cwiseMax(0);
+  return {outside.norm(), (outward * outside).normalized()};
+}
+
+/// The distance to a slab is convex along a segment, so its slope changes sign once.
+Vector3 SurfaceShape::nearest_on_segment(const Vector3& from, const Vector3& to) const {
+  const Vector3 along = to - from;
+  if (nearest(from).normal.dot(along) >= 0) return from;
+  if (nearest(to).normal.dot(along) <= 0) return to;
+  double low = 0;
+  double high = 1;
+  for (int i = 0; i < 16; ++i) {
+    const double middle = (low + high) / 2;
+    (nearest(from + middle * along).normal.dot(along) < 0 ? low : high) = middle;
+  }
+  return from + (low + high) / 2 * along;
+}
+
+}  // namespace drivetwin

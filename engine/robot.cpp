@@ -1,0 +1,219 @@
+#include "drivetwin/engine/robot.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "drivetwin/core/clock.hpp"
+#include "drivetwin/core/error.hpp"
+
+namespace drivetwin {
+namespace {
+
+/// The joint that an actuator acts on directly, or -1.
+int actuated_joint(const mjModel& m, int actuator) {
+  const int type = m.actuator_trntype[actuator];
+  return type == mjTRN_JOINT || type == mjTRN_JOINTINPARENT ? m.actuator_trnid[2 * actuator] : -1;
+}
+
+std::vector<int> choose_joints(const mjModel& m, const std::vector<std::string>& driven) {
+  std::vector<int> joints = driven.empty() ? drivable_joints(m) : std::vector<int>();
+  std::vector<std::string> names;
+  for (int joint = 0; joint < m.njnt; ++joint) names.push_back(joint_name(m, joint));
+  for (const std::string& name : driven) {
+    joints.push_back(index_of("joint", name, names));
+    if (m.jnt_type[joints.back()] != mjJNT_HINGE) {
+      throw InputError("joint '{}' is not a hinge, and only hinges can have a drive", name);
+    }
+  }
+  std::ranges::sort(joints);
+  joints.erase(std::ranges::unique(joints).begin(), joints.end());
+  if (joints.empty()) {
+    throw InputError(
+        "the model has no hinge to drive: none has an actuator. Name the joints to drive");
+  }
+  if (std::ssize(joints) > kMostJoints) {
+    throw InputError("{} driven joints: at most {} are allowed", joints.size(), kMostJoints);
+  }
+  return joints;
+}
+
+/// Moves the replaced actuators into a group that is switched off. Returns how many stay.
+int replace_actuators(mjModel& m, const std::vector<int>& joints, std::vector<std::string>& notes) {
+  constexpr int kLastGroup = 30;
+  int group = kLastGroup;
+  while (group > 0 && std::count(m.actuator_group, m.actuator_group + m.nactuator, group) > 0)
+    --group;
+  m.opt.disableactuator |= 1 << group;
+  const std::vector<std::string> names = object_names(m, mjOBJ_ACTUATOR, m.nactuator);
+  std::vector<std::string> kept;
+  for (int i = 0; i < m.nactuator; ++i) {
+    if (std::ranges::count(joints, actuated_joint(m, i)) == 0) {
+      kept.push_back(names[i].empty() ? fmt::format("#{}", i) : names[i]);
+      continue;
+    }
+    m.actuator_group[i] = group;
+    m.actuator_damping[i] = m.actuator_armature[i] = 0;
+    std::fill_n(m.actuator_dampingpoly + mjNPOLY * i, mjNPOLY, 0);
+  }
+  if (const auto replaced = m.nactuator - std::ssize(kept); replaced > 0) {
+    notes.push_back(fmt::format("Drives replace {} of the model's actuators.", replaced));
+  }
+  if (kept.empty()) {
+    m.opt.disableflags |= mjDSBL_ACTUATION;
+  } else {
+    notes.push_back(
+        fmt::format("These actuators stay; command them with the key actuator.NAME: {}.",
+                    fmt::join(kept, ", ")));
+  }
+  return static_cast<int>(kept.size());
+}
+
+/// Armature, damping and friction loss stand in for a drive, so they would count twice.
+void strip_stand_ins(mjModel& m, const std::vector<int>& joints, std::vector<std::string>& notes) {
+  std::vector<std::string> stripped;
+  for (const int joint : joints) {
+    const int dof = m.jnt_dofadr[joint];
+    if (m.dof_armature[dof] != 0 || m.dof_damping[dof] != 0 || m.dof_frictionloss[dof] != 0) {
+      stripped.push_back(joint_name(m, joint));
+    }
+    m.dof_armature[dof] = m.dof_damping[dof] = m.dof_frictionloss[dof] = 0;
+    std::fill_n(m.dof_dampingpoly + mjNPOLY * dof, mjNPOLY, 0);
+    m.jnt_actgravcomp[joint] = false;
+  }
+  if (stripped.empty()) return;
+  notes.push_back(
+      fmt::format("The drives replace the model's armature, damping and friction loss on {}.",
+                  fmt::join(stripped, ", ")));
+}
+
+void choose_integration(mjModel& m, bool all_driven) {
+  m.opt.timestep = kTickPeriod;
+  m.opt.disableflags |= mjDSBL_AUTORESET;
+  m.opt.enableflags &= ~(mjENBL_SLEEP | mjENBL_ENERGY | mjENBL_FWDINV);
+  // Drives need one force evaluation a tick, which rules out Runge-Kutta.
+  if (m.opt.integrator == mjINT_RK4) m.opt.integrator = mjINT_IMPLICITFAST;
+  if (all_driven) m.opt.integrator = mjINT_EULER;
+}
+
+void choose_start(const mjModel& m, Robot& robot) {
+  const mjtNum* pose = m.nkey > 0 ? m.key_qpos : m.qpos0;
+  robot.start_pose.assign(pose, pose + m.nq);
+  robot.start_control.assign(m.nu, 0);
+  if (m.nkey > 0) std::copy_n(m.key_ctrl, m.nu, robot.start_control.begin());
+  for (const int joint : robot.joints) {
+    double& position = robot.start_pose[m.jnt_qposadr[joint]];
+    const double low = m.jnt_range[2 * joint];
+    const double high = m.jnt_range[2 * joint + 1];
+    if (!m.jnt_limited[joint] || (position >= low && position <= high)) continue;
+    position = std::clamp(position, low + 0.02 * (high - low), high - 0.02 * (high - low));
+    robot.notes.push_back(
+        fmt::format("{} would start outside its limits, so it starts at {:.3g} rad.",
+                    joint_name(m, joint), position));
+  }
+}
+
+bool equality_holds_robot(const mjModel& m, const Robot& robot, int equality) {
+  for (const int id : {m.eq_obj1id[equality], m.eq_obj2id[equality]}) {
+    if (id < 0) continue;
+    if (m.eq_type[equality] == mjEQ_JOINT) {
+      if (robot.has_body[m.jnt_bodyid[id]]) return true;
+    } else if (m.eq_type[equality] == mjEQ_CONNECT || m.eq_type[equality] == mjEQ_WELD) {
+      if (robot.has_body[m.eq_objtype[equality] == mjOBJ_SITE ? m.site_bodyid[id] : id])
+        return true;
+    } else {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// A long step knows inertia, gravity, Coriolis forces, surfaces and pushes, and nothing else.
+std::string find_lockstep_reason(const mjModel& m, const Robot& robot, int kept_actuators) {
+  for (int joint = 0; joint < m.njnt; ++joint) {
+    if (!robot.has_body[m.jnt_bodyid[joint]]) continue;
+    if (std::ranges::count(robot.joints, joint) == 0) {
+      return fmt::format("its joint {} has no drive", joint_name(m, joint));
+    }
+    const mjtNum* polynomial = m.jnt_stiffnesspoly + mjNPOLY * joint;
+    if (m.jnt_stiffness[joint] != 0 || std::count(polynomial, polynomial + mjNPOLY, 0) < mjNPOLY) {
+      return fmt::format("its joint {} has a spring", joint_name(m, joint));
+    }
+  }
+  for (int equality = 0; equality < m.neq; ++equality) {
+    if (equality_holds_robot(m, robot, equality)) return "it has an equality constraint";
+  }
+  for (int i = 0; i < m.nactuator && kept_actuators > 0; ++i) {
+    if (actuated_joint(m, i) < 0) return "an actuator may act on it";
+  }
+  if (m.ntendon > 0) return "the model has tendons";
+  if (m.nflex > 0 || m.nplugin > 0) return "the model has flexes or plugins";
+  if (m.opt.density > 0 || m.opt.viscosity > 0) return "it moves in a fluid";
+  if ((m.opt.enableflags & mjENBL_OVERRIDE) != 0) return "the model overrides contact margins";
+  return "";
+}
+
+/// The last site on a body or on those welded to it, or else its centre of mass.
+Attachment far_end(const mjModel& m, int body) {
+  for (int site = static_cast<int>(m.nsite) - 1; site >= 0; --site) {
+    if (m.body_weldid[m.site_bodyid[site]] == m.body_weldid[body]) return site_attachment(m, site);
+  }
+  return body_attachment(m, body);
+}
+
+}  // namespace
+
+std::string joint_name(const mjModel& model, int joint) {
+  const char* name = mj_id2name(&model, mjOBJ_JOINT, joint);
+  return name == nullptr ? fmt::format("joint_{}", joint) : name;
+}
+
+std::vector<int> drivable_joints(const mjModel& model) {
+  std::vector<bool> actuated(model.njnt, model.nactuator == 0);
+  for (int i = 0; i < model.nactuator; ++i) {
+    if (const int joint = actuated_joint(model, i); joint >= 0) actuated[joint] = true;
+  }
+  std::vector<int> joints;
+  for (int joint = 0; joint < model.njnt; ++joint) {
+    if (actuated[joint] && model.jnt_type[joint] == mjJNT_HINGE) joints.push_back(joint);
+  }
+  return joints;
+}
+
+Robot::Robot(SharedModel source, const std::vector<std::string>& driven)
+    : original(std::move(source)), joints(choose_joints(*original, driven)) {
+  const MujocoGuard guard;
+  mjModel& m = *mj_copyModel(nullptr, original.get());
+  model = share_model(&m);
+  std::vector<bool> has_tree(m.ntree);
+  for (const int joint : joints) {
+    joint_names.push_back(joint_name(m, joint));
+    has_tree[m.body_treeid[m.jnt_bodyid[joint]]] = true;
+  }
+  for (int body = 0; body < m.nbody; ++body) {
+    has_body.push_back(m.body_treeid[body] >= 0 && has_tree[m.body_treeid[body]]);
+  }
+  const int kept_actuators = replace_actuators(m, joints, notes);
+  strip_stand_ins(m, joints, notes);
+  choose_integration(m, kept_actuators == 0 && m.ntendon == 0 && m.nv == std::ssize(joints));
+  choose_start(m, *this);
+  lockstep_reason = find_lockstep_reason(m, *this, kept_actuators);
+  if (!lockstep_reason.empty()) {
+    notes.push_back(
+        fmt::format("The robot runs in lockstep, which is slower, as {}.", lockstep_reason));
+  }
+}
+
+Attachment Robot::tip(std::string_view name) const {
+  const mjModel& m = *model;
+  if (name.empty()) {
+    if (mj_name2id(&m, mjOBJ_SITE, "tip") >= 0) return find_attachment(m, "tip");
+    return far_end(m, m.jnt_bodyid[joints.back()]);
+  }
+  int body = -1;
+  if (name.starts_with('#')) std::from_chars(name.data() + 1, name.data() + name.size(), body);
+  return body >= 0 && body < m.nbody ? body_attachment(m, body) : find_attachment(m, name);
+}
+
+}  // namespace drivetwin
