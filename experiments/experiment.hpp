@@ -8,17 +8,10 @@
 #include <vector>
 
 #include "drivetwin/engine/simulation.hpp"
+#include "drivetwin/experiments/run_settings.hpp"
 #include "drivetwin/experiments/scenario.hpp"
 
 namespace drivetwin {
-
-/// The scenario's keys that the simulation itself has no use for.
-struct RunSettings {
-  std::string description;
-  double duration = 2;
-
-  void declare(Parameters& p);
-};
 
 /// A simulation that is set up and edited through dotted keys, and remembers every edit as an
 /// event. This is what Python's `Simulation`, the viewer and the command line drive.
@@ -89,10 +82,13 @@ class Experiment {
     void archive(Archive& a) { a(event, scheduled); }
   };
 
+  Experiment() = default;
+  void archive_scenario(Archive& archive);
   void build();
   void apply(const Settings& settings);
   void apply_due_events();
-  void check_schedule() const;
+  void check_schedule();
+  [[nodiscard]] Experiment without_own_controller();
 
   Scenario start_;  // without events
   std::vector<Entry> timeline_;

@@ -31,6 +31,9 @@ struct Scenario {
 
 /// The folder that holds `robots`, `drives` and `scenarios`.
 std::filesystem::path bundled_directory();
+std::filesystem::path bundled_robot(std::string_view file_name);
+/// A name with no folder and no extension is that of a bundled file.
+bool looks_like_path(const std::filesystem::path& name);
 std::vector<std::string> bundled_scenarios();
 std::vector<std::string> bundled_drives();
 
