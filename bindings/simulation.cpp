@@ -76,6 +76,7 @@ void bind_reading(py::class_<Session>& type) {
              return to_array(values.data(), std::ssize(values));
            })
       .def("own_controller", &own_controller)
+      .def("has_begun", [](Session& s) { return Claim(s)->simulation().has_begun(); })
       .def("time", &Session::time)
       .def("notes", [](Session& s) { return Claim(s)->notes(); })
       .def("joint_names",

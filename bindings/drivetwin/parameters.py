@@ -106,7 +106,11 @@ class Declared(_Attributes):
 
     def settings(self) -> dict[str, Any]:
         """Every key with its value; None where it is left to be derived."""
-        return {key: self.get(key) for key in self.declarations()}
+        return {p.key: from_engine(p.value) for p in self.parameters()}
+
+    def parameters(self) -> list[Parameter]:
+        """Each key's declaration, with its present value."""
+        return self._native.parameters()
 
     def copy(self) -> Self:
         """An independent object with the same parameters."""
@@ -153,7 +157,7 @@ class Declared(_Attributes):
         self.set(prefix + name, value)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {key: self._read(key) for key in self.declarations()}
+        return {p.key: p.value for p in self.parameters()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._native = self._make_native().changed(state)
@@ -189,6 +193,13 @@ class Registered(Declared):
         defaults = self.declarations()
         values = super().settings().items()
         return {"kind": self.kind} | {k: v for k, v in values if v != defaults[k].value}
+
+    def parameters(self) -> list[Parameter]:
+        if not (home := self._home()):
+            return super().parameters()
+        prefix = f"{self._role}."
+        live = (p._replace(key=p.key.removeprefix(prefix)) for p in home.parameters(prefix))
+        return [p for p in live if p.key != "kind"]
 
     def _home(self) -> Simulation | None:
         """Its simulation, unless an event or the viewer has put another kind there."""

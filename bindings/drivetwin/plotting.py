@@ -36,7 +36,7 @@ def plot_log(log: Log, channels: Sequence[str] = ()) -> Figure:
     for axes, channel in zip(grid[:, 0], channels, strict=True):
         _draw_channel(axes, log, channel)
     if "status" in log:
-        _shade_status(grid[:, 0], log)
+        _shade_status(list(grid[:, 0]), log)
     for axes in grid[:, 0]:
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small")
     grid[-1, 0].set_xlabel("time (s)")

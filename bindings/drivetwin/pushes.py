@@ -21,7 +21,7 @@ class Pushes:
         name = self._new_name(session)
         session.set(flatten(keys, f"push.{name}."))
         self.taken.add(name)
-        if session.time() == 0:
+        if not session.has_begun():
             while self.outdated and self.at_start:
                 session.remove_push(self.at_start.pop())
             self.outdated = False

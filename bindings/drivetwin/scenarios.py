@@ -1,8 +1,8 @@
 """Scenarios from what Python users pass: names, paths, MuJoCo models and drives."""
 
 import os
-import sys
 from collections.abc import Mapping
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -16,15 +16,17 @@ Drives: TypeAlias = Drive | PathOrName | Mapping[str, Drive | PathOrName]
 
 def load_scenario(scenario: PathOrName, overrides: Settings | None = None) -> _core.Scenario:
     """A bundled name, a .toml file, or an MJCF or URDF file."""
+    if scenario not in _core.bundled_scenarios():
+        import_module("mujoco")  # which registers the plugins that a user's model may need
     return _core.load_scenario(os.fspath(scenario), flatten(overrides))
 
 
 def make_scenario(model: Any, drives: Drives, settings: Settings) -> _core.Scenario:
     keys = flatten(_drive_settings(drives)) | flatten(settings)
+    mujoco = import_module("mujoco")
     if isinstance(model, str | os.PathLike):
         return _core.Scenario({"model": _located(model)} | keys, 0)
-    mujoco = sys.modules.get("mujoco")
-    if mujoco is None or not isinstance(model, mujoco.MjModel):
+    if not isinstance(model, mujoco.MjModel):
         raise InputError(f"model must be a path or a mujoco.MjModel, not {type(model).__name__}")
     return _core.Scenario(keys, model._address)
 

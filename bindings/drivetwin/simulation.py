@@ -176,9 +176,9 @@ class Simulation:
         """The joint positions to hold, or a trajectory, which starts when it is assigned."""
         if self.get("target.kind") != "hold" or "target" in self._bound:
             return self._bound_object("target", TRAJECTORIES)
-        held = self.get("target.position")
-        positions = self.read("target_position") if held is None else held
-        return np.broadcast_to(positions, len(self.joint_names))  # read-only
+        positions = self.read("target_position")
+        positions.flags.writeable = False  # an edit of this copy would be lost
+        return positions
 
     @target.setter
     def target(self, target: Trajectory | Numbers) -> None:
