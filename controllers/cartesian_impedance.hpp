@@ -11,7 +11,7 @@ class CartesianImpedance final : public Cloneable<CartesianImpedance, ControlLaw
  public:
   static constexpr std::string_view kKind = "cartesian";
 
-  CartesianImpedance() { friction.method = FrictionCompensation::Method::automatic; }
+  CartesianImpedance() { friction.compensation = FrictionCompensation::Method::automatic; }
 
   List stiffness;
   List damping;

@@ -2,11 +2,6 @@
 
 namespace drivetwin {
 
-void ControlLaw::Observer::declare(Parameters& p) {
-  p.flag("enabled", &enabled, "Cancel outside torque, and with it the law's compliance");
-  DisturbanceObserver::declare(p);
-}
-
 void ControlLaw::declare(Parameters& p) {
   declare_law(p);
   p.flag("gravity", &gravity, "Feed the model's gravity torque forward");
@@ -39,7 +34,8 @@ void ControlLaw::prepare(RobotModel& model, double period) {
 // An observer on the currents cancels friction along with everything else.
 bool ControlLaw::compensates_friction() const {
   const bool covered = observer.enabled && observer.source == DisturbanceObserver::Source::current;
-  return friction.method != FrictionCompensation::Method::off && (!covered || collision.reacting());
+  return friction.compensation != FrictionCompensation::Method::off &&
+         (!covered || collision.reacting());
 }
 
 // The observer reports only what the model's gravity leaves, so it needs that fed forward.

@@ -6,6 +6,7 @@
 #include "drivetwin/controllers/parts/disturbance_observer.hpp"
 #include "drivetwin/controllers/parts/friction_compensation.hpp"
 #include "drivetwin/controllers/parts/resonance.hpp"
+#include "drivetwin/controllers/parts/switchable.hpp"
 #include "drivetwin/controllers/tuning.hpp"
 #include "drivetwin/core/controller.hpp"
 
@@ -16,16 +17,10 @@ namespace drivetwin {
 ///   -> disturbance or friction cancelled -> notch
 class ControlLaw : public Controller {
  public:
-  struct Observer : DisturbanceObserver {
-    bool enabled = false;
-
-    void declare(Parameters& p);
-  };
-
   Response response;
   bool gravity = true;
   bool inverse_dynamics = false;
-  Observer observer;
+  Switchable<DisturbanceObserver> observer;
   FrictionCompensation friction;
   TorqueFeedback torque_feedback;
   Notch notch;
@@ -40,7 +35,7 @@ class ControlLaw : public Controller {
   void archive(Archive& a) final;
 
  protected:
-  ControlLaw() { friction.method = FrictionCompensation::Method::off; }
+  ControlLaw() { friction.compensation = FrictionCompensation::Method::off; }
 
   virtual void declare_law(Parameters& p) = 0;
   virtual void prepare_law(RobotModel& model, double period) = 0;

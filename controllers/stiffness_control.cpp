@@ -24,13 +24,6 @@ void StiffnessControl::Adaptive::declare(Parameters& p) {
   p.number("ceiling", &ceiling, "Nm/rad", kGains, "The most; the precise stiffness if unset");
 }
 
-void StiffnessControl::Identification::declare(Parameters& p) {
-  p.flag("enabled", &enabled, "Estimate Ld, Lq and psi while moving, and correct the torque");
-  p.number("memory", &memory, "s", {0.01, 1e6}, "The time of motion over which old data fades");
-  p.number("probe", &probe, "", {0, 0.5},
-           "A square wave on the d axis while moving, as a share of the current limit");
-}
-
 void StiffnessControl::declare_law(Parameters& p) {
   p.choice("mode", &mode, {"soft", "precise", "adaptive"},
            "Yield, hold, or yield to a light touch and stiffen under load");
@@ -82,19 +75,18 @@ void StiffnessControl::prepare_law(RobotModel& model, double period) {
       spread("damping", damping, Vector::Constant(count, std::numeric_limits<double>::quiet_NaN()));
 
   joints_.resize(count);
-  estimators_.resize(count);
+  identification.prepare(model, period);
+  if (!identification.enabled) identification.reset();
   const Vector& start_load = model.gravity(model.start_position());
   for (int j = 0; j < count; ++j) {
     joints_[j].home_twist = model.drive(j).gear.twist_at(start_load[j]);
     if (!adapts() || adaptive.law != Adaptive::Law::pi) joints_[j].integral = 0;
-    estimators_[j].prepare(model.drive(j), period, identification.memory);
-    if (!identification.enabled) estimators_[j].reset();
   }
 }
 
 void StiffnessControl::reset_law(const Measurement& /*m*/, const Vector& /*holding*/) {
   for (Joint& joint : joints_) joint.integral = 0;
-  for (MotorEstimator& estimator : estimators_) estimator.reset();
+  identification.reset();
 }
 
 void StiffnessControl::adapt(int joint, double error, double period) {
@@ -118,24 +110,19 @@ double StiffnessControl::pick_current_d(const Measurement& m, int joint) const {
                        motor.inductance_d - motor.inductance_q);
 }
 
-void StiffnessControl::correct_for_motor(const Measurement& m, int joint, Command& command) {
-  constexpr double kProbeRate = 25;  // Hz
-  MotorEstimator& estimator = estimators_[joint];
-  estimator.update(m, joint);
-  // Ld shows only in a d-axis current that changes.
-  if (estimator.excited() && identification.probe > 0) {
-    const double size = identification.probe * m.model->drive(joint).limits.current;
-    const bool first_half = std::fmod(m.time * kProbeRate, 1.0) < 0.5;
-    command.current_d[joint] = pick_current_d(m, joint) + (first_half ? size : -size);
+void StiffnessControl::correct_for_motor(const Measurement& m, int joint, Command& command) const {
+  if (const double probe = identification.probe_current()[joint]; probe != 0) {
+    command.current_d[joint] = pick_current_d(m, joint) + probe;
   }
   if (corrects_torque(joint)) return;
-  const double correction = 1 / estimator.torque_scale(m.mean_current_d[joint]);
+  const double correction = 1 / identification.torque_scale()[joint];
   command.stiffness[joint] *= correction;
   command.damping[joint] *= correction;
   command.torque[joint] *= correction;
 }
 
 void StiffnessControl::update_law(const Measurement& m, Command& command) {
+  if (identification.enabled) identification.update(m);
   const Vector& weight = m.model->gravity(m.measured_position);
   for (int j = 0; j < demand_.size(); ++j) {
     const Drive::Gear& gear = m.model->drive(j).gear;

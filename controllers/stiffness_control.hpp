@@ -26,15 +26,7 @@ class StiffnessControl final : public Cloneable<StiffnessControl, ControlLaw> {
     void declare(Parameters& p);
   };
 
-  struct Identification {
-    bool enabled = false;
-    double memory = 5;
-    double probe = 0.15;
-
-    void declare(Parameters& p);
-  };
-
-  StiffnessControl() { friction.method = FrictionCompensation::Method::automatic; }
+  StiffnessControl() { friction.compensation = FrictionCompensation::Method::automatic; }
 
   Mode mode = Mode::precise;
   List stiffness;
@@ -44,7 +36,7 @@ class StiffnessControl final : public Cloneable<StiffnessControl, ControlLaw> {
   Adaptive adaptive;
   CurrentD current_d = CurrentD::mtpa;
   double current_d_limit = 5;
-  Identification identification;
+  Switchable<MotorEstimator> identification;
 
  private:
   struct Joint {
@@ -57,13 +49,13 @@ class StiffnessControl final : public Cloneable<StiffnessControl, ControlLaw> {
   void reset_law(const Measurement& m, const Vector& holding) override;
   void update_law(const Measurement& m, Command& command) override;
   void report_law(ControllerReport& report) const override { report.stiffness_demand = demand_; }
-  void archive_law(Archive& a) override { a(joints_, estimators_, demand_); }
+  void archive_law(Archive& a) override { a(joints_, identification, demand_); }
 
   void prepare_stiffness(const RobotModel& model);
   [[nodiscard]] bool adapts() const { return mode == Mode::adaptive && stiffness.empty(); }
   void adapt(int joint, double error, double period);
   [[nodiscard]] double pick_current_d(const Measurement& m, int joint) const;
-  void correct_for_motor(const Measurement& m, int joint, Command& command);
+  void correct_for_motor(const Measurement& m, int joint, Command& command) const;
 
   Vector soft_;
   Vector ceiling_;
@@ -74,7 +66,6 @@ class StiffnessControl final : public Cloneable<StiffnessControl, ControlLaw> {
 
   Vector demand_;
   std::vector<Joint> joints_;
-  std::vector<MotorEstimator> estimators_;
 };
 
 }  // namespace drivetwin

@@ -56,10 +56,7 @@ void DisturbanceObserver::measure_acceleration(const Measurement& m) {
 }
 
 const Vector& DisturbanceObserver::update(const Measurement& m) {
-  if (m.measured_position.size() != estimate_.size()) {
-    throw InputError("the observer is prepared for {} joints, not {}", estimate_.size(),
-                     m.measured_position.size());
-  }
+  require_prepared(estimate_, m.measured_position);
   started_ ? measure_acceleration(m) : start(m);
   dynamics_.update(*m.model, m.measured_position, m.measured_velocity);
   const Vector& gravity = m.model->gravity(m.measured_position);

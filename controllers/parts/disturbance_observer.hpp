@@ -15,6 +15,8 @@ class DisturbanceObserver {
   /// Where the drive torque is taken from. With `current` it needs no sensor, and sees friction.
   enum class Source { current, torque_sensor };
 
+  static constexpr std::string_view kUse = "Cancel outside torque, and with it the compliance";
+
   std::optional<double> bandwidth;
   Source source = Source::current;
 

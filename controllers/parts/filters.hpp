@@ -18,6 +18,13 @@ void keep_sized(Eigen::Index size, Vectors&... vectors) {
   ((vectors.size() == size ? void() : void(vectors.setZero(size))), ...);
 }
 
+/// Guards the `update` of a part that users call themselves.
+inline void require_prepared(const Vector& state, const Vector& measured) {
+  if (state.size() == measured.size()) return;
+  throw InputError("update got {} joints, but prepare was called for {}", measured.size(),
+                   state.size());
+}
+
 /// Paces work on what changes only as fast as the pose does, such as the inertia matrix.
 class SlowClock {
  public:

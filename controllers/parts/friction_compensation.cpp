@@ -16,7 +16,7 @@ double default_share(Method method) {
 }  // namespace
 
 void FrictionCompensation::declare(Parameters& p) {
-  p.choice("compensation", &method, {"off", "feedforward", "model", "sensor", "auto"},
+  p.choice("compensation", &compensation, {"off", "feedforward", "model", "sensor", "auto"},
            "From the model at the target's or the measured velocity, or observed with the torque "
            "sensor; auto is the last, on joints with friction to speak of");
   p.number("share", &share, "", {0, 2},
@@ -28,12 +28,12 @@ void FrictionCompensation::prepare(const RobotModel& model, const Tuning& tuning
   const int count = model.joint_count();
   joints_.resize(count);
   keep_sized(count, torque_);
-  share_ = share.value_or(default_share(method));
+  share_ = share.value_or(default_share(compensation));
   smoothing_ = smoothing(bandwidth, period);
   for (int j = 0; j < count; ++j) {
     const bool stands_out = tuning[j].dry_friction > 3 * model.drive(j).torque_sensor.noise;
     const Method picked = stands_out ? Method::sensor : Method::off;
-    const Method chosen = method == Method::automatic ? picked : method;
+    const Method chosen = compensation == Method::automatic ? picked : compensation;
     if (chosen != joints_[j].method) started_ = false;
     joints_[j].method = chosen;
     joints_[j].rotor.prepare(model.drive(j), tuning[j], period);
@@ -41,10 +41,7 @@ void FrictionCompensation::prepare(const RobotModel& model, const Tuning& tuning
 }
 
 const Vector& FrictionCompensation::update(const Measurement& m) {
-  if (m.measured_position.size() != torque_.size()) {
-    throw InputError("the friction compensation is prepared for {} joints, not {}", torque_.size(),
-                     m.measured_position.size());
-  }
+  require_prepared(torque_, m.measured_position);
   for (int j = 0; j < torque_.size(); ++j) {
     auto& [chosen, rotor] = joints_[j];
     if (chosen == Method::off) {

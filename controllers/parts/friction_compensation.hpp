@@ -14,7 +14,7 @@ class FrictionCompensation {
   /// `automatic` is `sensor` on the joints whose friction stands out from that sensor's noise.
   enum class Method { off, feedforward, model, sensor, automatic };
 
-  Method method = Method::sensor;
+  Method compensation = Method::sensor;
   std::optional<double> share;
   double bandwidth = 300;
 

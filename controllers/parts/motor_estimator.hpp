@@ -1,56 +1,38 @@
 #pragma once
 
-#include "drivetwin/core/archive.hpp"
-#include "drivetwin/core/drive.hpp"
-#include "drivetwin/core/measurement.hpp"
+#include <vector>
+
+#include "drivetwin/controllers/parts/motor_fit.hpp"
+#include "drivetwin/core/robot_model.hpp"
 
 namespace drivetwin {
 
-/// Recursive least squares on one motor's dq voltage equations:
-///   vd = R id + Ld did/dt - w Lq iq,   vq = R iq + Lq diq/dt + w (Ld id + psi).
-/// It learns only while the motor turns fast enough, and holds its estimate otherwise.
+/// Estimates Ld, Lq and psi of every motor while it turns. Its calls mirror a controller's.
 class MotorEstimator {
  public:
-  /// `memory` is the time of excitation over which old data fades. s
-  void prepare(const Drive& believed, double period, double memory);
-  /// Back to the believed motor.
-  void reset();
-  void update(const Measurement& m, int joint);
-  void archive(Archive& a) { a(scales_, covariance_, last_, started_, excited_); }
+  static constexpr std::string_view kUse =
+      "Estimate Ld, Lq and psi while moving, and correct the torque";
 
-  /// Whether the last update had enough back-EMF to learn from.
-  [[nodiscard]] bool excited() const { return excited_; }
-  [[nodiscard]] double inductance_d() const { return scales_[0] * motor_.inductance_d; }
-  [[nodiscard]] double inductance_q() const { return scales_[1] * motor_.inductance_q; }
-  [[nodiscard]] double flux_linkage() const { return scales_[2] * motor_.flux_linkage; }
-  /// Estimated over believed torque at that d-axis current.
-  [[nodiscard]] double torque_scale(double current_d) const;
+  double memory = 5;
+  double probe = 0.15;
+
+  void declare(Parameters& p);
+  void prepare(const RobotModel& model, double period);
+  /// Back to the believed motors.
+  void reset();
+  /// Call it once a period. Returns each joint's estimated over its believed torque.
+  const Vector& update(const Measurement& m);
+  void archive(Archive& a) { a(fits_, torque_scale_, probe_current_); }
+
+  [[nodiscard]] const std::vector<MotorFit>& fits() const { return fits_; }
+  [[nodiscard]] const Vector& torque_scale() const { return torque_scale_; }
+  /// To add on the d axis, since Ld shows only in a current that changes. Zero at rest. A
+  [[nodiscard]] const Vector& probe_current() const { return probe_current_; }
 
  private:
-  /// Over their believed values: Ld, Lq, psi, R and the voltage that dead time takes. The last
-  /// two are estimated only so that they do not bias the others.
-  using Scales = Eigen::Matrix<double, 5, 1>;
-
-  struct Sample {
-    double position = 0;
-    double current_d = 0;
-    double current_q = 0;
-  };
-
-  void learn(const Scales& regressor, double voltage);
-  void forget();
-
-  Drive::Motor motor_;
-  double ratio_ = 1;
-  double dead_voltage_ = 0;
-  double least_emf_ = 0;
-  double forgetting_ = 0;
-
-  Scales scales_ = Scales::Zero();
-  Eigen::Matrix<double, 5, 5> covariance_ = Eigen::Matrix<double, 5, 5>::Zero();
-  Sample last_;
-  bool started_ = false;
-  bool excited_ = false;
+  std::vector<MotorFit> fits_;
+  Vector torque_scale_;
+  Vector probe_current_;
 };
 
 }  // namespace drivetwin
