@@ -18,11 +18,15 @@ void ControlLaw::declare(Parameters& p) {
 
 void ControlLaw::prepare(RobotModel& model, double period) {
   tuning_ = tune(model);
+  notch.prepare(tuning_, period);
+  if (notch.enabled) {
+    tuning_ =
+        tune(model, [&](int joint, double speed) { return notch.response(joint, speed, period); });
+  }
   dynamics_.prepare(model, period);
   observer.prepare(model, tuning_, period);
   friction.prepare(model, tuning_, period);
   torque_feedback.prepare(tuning_, period);
-  notch.prepare(tuning_, period);
   backlash.prepare(model, period);
   collision.prepare(model, tuning_, period);
   if (!observer.enabled) observer.reset();

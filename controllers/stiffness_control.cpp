@@ -123,10 +123,14 @@ void StiffnessControl::correct_for_motor(const Measurement& m, int joint, Comman
 
 void StiffnessControl::update_law(const Measurement& m, Command& command) {
   if (identification.enabled) identification.update(m);
+  const bool senses_push =
+      observer.enabled && observer.source == DisturbanceObserver::Source::torque_sensor;
   const Vector& weight = m.model->gravity(m.measured_position);
   for (int j = 0; j < demand_.size(); ++j) {
     const Drive::Gear& gear = m.model->drive(j).gear;
-    const double resting_twist = gear.twist_at(weight[j]);
+    // A push that is cancelled must not move the link by the gear's twist either.
+    const double load = senses_push ? weight[j] - observer.estimate()[j] : weight[j];
+    const double resting_twist = gear.twist_at(load);
     command.position[j] = m.target_position[j] + resting_twist - joints_[j].home_twist;
     command.velocity[j] = m.target_velocity[j];
     const double error = command.position[j] - m.measured_position[j];
@@ -136,8 +140,8 @@ void StiffnessControl::update_law(const Measurement& m, Command& command) {
     const double spring_torque = demand_[j] * error / (1 - demand_[j] / tuning()[j].gear_stiffness);
     const double gear_compliance =
         std::abs(spring_torque) > 1e-6
-            ? (gear.twist_at(weight[j] + spring_torque) - resting_twist) / spring_torque
-            : 1 / gear.stiffness_at(weight[j]);
+            ? (gear.twist_at(load + spring_torque) - resting_twist) / spring_torque
+            : 1 / gear.stiffness_at(load);
     command.stiffness[j] = demand_[j] / (1 - demand_[j] * gear_compliance);
     command.damping[j] = std::isnan(damping_[j])
                              ? tuning()[j].damping_for(demand_[j], response.damping_ratio)

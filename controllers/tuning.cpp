@@ -41,10 +41,13 @@ Complex velocity_response(const Drive& drive, double link_inertia, double gear_s
 }
 
 /// The damping that keeps the Nyquist curve of the drive's velocity loop to the right of -1/2.
-double damping_limit(const Drive& drive, double link_inertia, double gear_stiffness) {
+double damping_limit(const Drive& drive, double link_inertia, double gear_stiffness,
+                     const auto& filter) {
   double worst = 1e-12;
   const auto visit = [&](double speed) {
-    worst = std::max(worst, -velocity_response(drive, link_inertia, gear_stiffness, speed).real());
+    const Complex loop =
+        filter(speed) * velocity_response(drive, link_inertia, gear_stiffness, speed);
+    worst = std::max(worst, -loop.real());
   };
   constexpr int kPoints = 40;
   const double resonance =
@@ -97,7 +100,7 @@ double JointTuning::damping_for(double stiffness, double ratio) const {
   return std::min(2 * ratio * std::sqrt(stiffness * inertia), max_damping);
 }
 
-Tuning tune(RobotModel& model) {
+Tuning tune(RobotModel& model, const TorqueFilter& filter) {
   const int count = model.joint_count();
   const Matrix inertia = model.inertia(model.start_position());
   const Matrix mobility = inertia.llt().solve(Matrix::Identity(count, count));
@@ -116,7 +119,8 @@ Tuning tune(RobotModel& model) {
     // The link is lightest while the other joints give way, and heaviest while they hold.
     const auto limit_at = [&](double total) {
       return damping_limit(drive, std::max(total - joint.rotor_inertia, 1e-12),
-                           joint.gear_stiffness);
+                           joint.gear_stiffness,
+                           [&](double speed) { return filter ? filter(j, speed) : 1.0; });
     };
     joint.max_damping = std::min(limit_at(joint.inertia), limit_at(1 / mobility(j, j)));
   }

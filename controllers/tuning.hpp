@@ -1,5 +1,6 @@
 #pragma once
 
+#include <complex>
 #include <functional>
 #include <vector>
 
@@ -40,7 +41,9 @@ struct JointTuning {
 };
 
 using Tuning = std::vector<JointTuning>;
-Tuning tune(RobotModel& model);
+/// The frequency response of a filter on a joint's torque demand, at a frequency in rad/s.
+using TorqueFilter = std::function<std::complex<double>(int joint, double speed)>;
+Tuning tune(RobotModel& model, const TorqueFilter& filter = {});
 
 /// One figure of each joint, such as `&JointTuning::soft_stiffness`.
 template <class Figure>

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "drivetwin/controllers/parts/filters.hpp"
+#include "drivetwin/core/clock.hpp"
 #include "drivetwin/core/measurement.hpp"
 
 namespace drivetwin {
@@ -77,6 +78,16 @@ void Notch::prepare(const Tuning& tuning, double period) {
     filter.a1 = in_reach ? -2 * std::cos(angle) / (1 + half_band) : 0;
     filter.a2 = in_reach ? (1 - half_band) / (1 + half_band) : 0;
   }
+}
+
+std::complex<double> Notch::response(int joint, double speed, double period) const {
+  if (speed * period >= pi) return 1;
+  const BandPass& filter = joints_[joint];
+  const auto back = std::polar(1.0, -speed * period);
+  const auto band =
+      filter.gain * (1.0 - back * back) / (1.0 + back * (filter.a1 + back * filter.a2));
+  // The drive's spring acts at once, but what is taken out of it is held for a period.
+  return 1.0 - depth * band * std::polar(1.0, -speed * (period - kTickPeriod) / 2);
 }
 
 void Notch::apply(const Measurement& m, Command& command) {

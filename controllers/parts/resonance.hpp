@@ -47,6 +47,8 @@ class Notch {
   void reset() { started_ = false; }
   void apply(const Measurement& m, Command& command);
   void archive(Archive& a) { a(started_, joints_); }
+  /// At `speed` rad/s.
+  [[nodiscard]] std::complex<double> response(int joint, double speed, double period) const;
 
  private:
   /// gain (1 - z^-2) / (1 + a1 z^-1 + a2 z^-2)
