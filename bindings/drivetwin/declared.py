@@ -7,7 +7,7 @@ from . import _core
 from .parameters import Controller, Declared, Registered, Trajectory, names_under
 
 # Class names and positional arguments. Other kinds are named after their kind, and take their
-# plain keys by position in the order of declaration.
+# plain keys by position in the order of declaration, with `start` last.
 _SIGNATURES = {
     "pid": ("PID", "kp ki kd"),
     "impedance": ("Impedance", "stiffness damping inertia_feedforward gravity"),
@@ -38,7 +38,7 @@ def _signature(cls: type[Registered]) -> inspect.Signature:
 def _make_class(base: type[Registered], kind: str) -> type[Registered]:
     name, positional = _SIGNATURES.get(kind, (kind.title().replace("_", ""), ""))
     cls: type[Registered] = type(name, (base,), {"kind": kind, "__module__": __name__})
-    plain = [key for key in cls.declarations() if "." not in key and key != "start"]
+    plain = sorted((key for key in cls.declarations() if "." not in key), key="start".__eq__)
     cls._positional = tuple(positional.split() or plain)
     cls.__signature__ = _signature(cls)  # type: ignore[attr-defined]
     cls.__doc__ = f"The {base.__name__.lower()} `{kind}`.\n\n" + "\n".join(

@@ -19,6 +19,14 @@ DEMANDS = {
 }
 
 
+class FigureShownOnce(Figure):
+    """A notebook shows a cell's value, and then every figure that is still open."""
+
+    def _repr_html_(self) -> None:
+        if "inline" in plt.get_backend():
+            plt.close(self)
+
+
 def plot_log(log: Log, channels: Sequence[str] = ()) -> Figure:
     """One panel for each channel, with its demand dashed, and spans for limits and faults."""
     channels = channels or _overview(log)
@@ -32,6 +40,7 @@ def plot_log(log: Log, channels: Sequence[str] = ()) -> Figure:
         squeeze=False,
         figsize=(9, 0.9 + 1.7 * len(channels)),
         layout="constrained",
+        FigureClass=FigureShownOnce,
     )
     for axes, channel in zip(grid[:, 0], channels, strict=True):
         _draw_channel(axes, log, channel)
