@@ -21,6 +21,7 @@ from .drive import Drive
 from .errors import DivergenceError, DriveFaultWarning, InputError, MujocoError
 from .log import CHANNELS, Log
 from .parameters import Controller, Parameter, Trajectory
+from .parts import DisturbanceObserver, FrictionCompensation, MotorEstimator
 from .simulation import Simulation, load
 
 __all__ = [
@@ -31,10 +32,12 @@ __all__ = [
     "Chirp",
     "Command",
     "Controller",
+    "DisturbanceObserver",
     "DivergenceError",
     "Drive",
     "DriveFaultWarning",
     "Energy",
+    "FrictionCompensation",
     "Hold",
     "Impedance",
     "InputError",
@@ -42,6 +45,7 @@ __all__ = [
     "Log",
     "Measurement",
     "MinimumJerk",
+    "MotorEstimator",
     "MujocoError",
     "Parameter",
     "Ramp",

@@ -359,7 +359,7 @@ class _PIDCascade(Section):
 
 class _PIDObserver(Section):
     enabled: bool
-    """Cancel outside torque, and with it the law's compliance """
+    """Cancel outside torque, and with it the compliance """
     bandwidth: float | None
     """How fast the estimate follows; if unset, as fast as delay and gear safely allow [rad/s] """
     source: Literal["current", "torque_sensor"]
@@ -501,7 +501,7 @@ class _ImpedanceSchedule(Section):
 
 class _ImpedanceObserver(Section):
     enabled: bool
-    """Cancel outside torque, and with it the law's compliance """
+    """Cancel outside torque, and with it the compliance """
     bandwidth: float | None
     """How fast the estimate follows; if unset, as fast as delay and gear safely allow [rad/s] """
     source: Literal["current", "torque_sensor"]
@@ -644,7 +644,7 @@ class _StiffnessControlIdentification(Section):
 
 class _StiffnessControlObserver(Section):
     enabled: bool
-    """Cancel outside torque, and with it the law's compliance """
+    """Cancel outside torque, and with it the compliance """
     bandwidth: float | None
     """How fast the estimate follows; if unset, as fast as delay and gear safely allow [rad/s] """
     source: Literal["current", "torque_sensor"]
@@ -781,7 +781,7 @@ class StiffnessControl(Controller):
 
 class _AdmittanceObserver(Section):
     enabled: bool
-    """Cancel outside torque, and with it the law's compliance """
+    """Cancel outside torque, and with it the compliance """
     bandwidth: float | None
     """How fast the estimate follows; if unset, as fast as delay and gear safely allow [rad/s] """
     source: Literal["current", "torque_sensor"]
@@ -926,7 +926,7 @@ class Admittance(Controller):
 
 class _CartesianImpedanceObserver(Section):
     enabled: bool
-    """Cancel outside torque, and with it the law's compliance """
+    """Cancel outside torque, and with it the compliance """
     bandwidth: float | None
     """How fast the estimate follows; if unset, as fast as delay and gear safely allow [rad/s] """
     source: Literal["current", "torque_sensor"]
@@ -1058,7 +1058,7 @@ class Step(Trajectory):
     """Where to jump to [rad] """
     start: float
     """The wait before it begins [s] """
-    def __init__(self, position: Any = ..., *, start: float = ...) -> None: ...
+    def __init__(self, position: Any = ..., start: float = ...) -> None: ...
 
 class Ramp(Trajectory):
     velocity: Any
@@ -1068,7 +1068,7 @@ class Ramp(Trajectory):
     start: float
     """The wait before it begins [s] """
     def __init__(
-        self, velocity: Any = ..., duration: float | None = ..., *, start: float = ...
+        self, velocity: Any = ..., duration: float | None = ..., start: float = ...
     ) -> None: ...
 
 class MinimumJerk(Trajectory):
@@ -1088,7 +1088,6 @@ class MinimumJerk(Trajectory):
         duration: float = ...,
         times: Any = ...,
         stop_at_waypoints: bool = ...,
-        *,
         start: float = ...,
     ) -> None: ...
 
@@ -1109,7 +1108,6 @@ class Sine(Trajectory):
         frequency: Any = ...,
         phase: Any = ...,
         fade_in: float = ...,
-        *,
         start: float = ...,
     ) -> None: ...
 
@@ -1133,7 +1131,6 @@ class Chirp(Trajectory):
         end_frequency: float = ...,
         duration: float = ...,
         sweep: Literal["linear", "logarithmic"] = ...,
-        *,
         start: float = ...,
     ) -> None: ...
 
@@ -1154,7 +1151,6 @@ class Line(Trajectory):
         duration: float = ...,
         displacement: Any = ...,
         site: str = ...,
-        *,
         start: float = ...,
     ) -> None: ...
 
@@ -1172,6 +1168,5 @@ class Samples(Trajectory):
         times: Any = ...,
         positions: Any = ...,
         interpolation: Literal["smooth", "linear"] = ...,
-        *,
         start: float = ...,
     ) -> None: ...
