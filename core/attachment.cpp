@@ -68,6 +68,7 @@ Attachment site_attachment(const mjModel& model, int site) {
 }
 
 Attachment body_attachment(const mjModel& model, int body) {
+  if (model.body_mass[body] == 0) return {body, {0, 0, 0}};  // a bare frame has no centre of mass
   const mjtNum* centre = model.body_ipos + 3 * body;
   return {body, {centre[0], centre[1], centre[2]}};
 }

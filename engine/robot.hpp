@@ -11,6 +11,8 @@
 namespace drivetwin {
 
 inline constexpr int kMostJoints = 256;
+/// A custom text of the model whose name starts with this is one of the notes.
+inline constexpr std::string_view kNotePrefix = "drivetwin.note.";
 
 /// A user's model made ready for drives. It never changes, so simulations share it.
 struct Robot {
@@ -38,7 +40,8 @@ struct Robot {
 /// A joint's name, or `joint_ID` if it has none.
 std::string joint_name(const mjModel& model, int joint);
 
-/// The hinges that have an actuator; in a model with no actuators, every hinge.
+/// The hinges that have an actuator; in a model with no actuators, every hinge that does not
+/// follow another joint.
 std::vector<int> drivable_joints(const mjModel& model);
 
 }  // namespace drivetwin

@@ -20,12 +20,22 @@ double torque_limit(const mjModel& m, int joint) {
   for (int i = 0; i < m.nactuator; ++i) {
     if (m.actuator_trntype[i] != mjTRN_JOINT || m.actuator_trnid[2 * i] != joint) continue;
     const double gear = std::abs(m.actuator_gear[6 * m.actuator_outadr[i]]);
-    if (m.actuator_forcelimited[i]) limit += gear * magnitude(m.actuator_forcerange + 2 * i);
+    const int control = m.actuator_ctrladr[i];
+    const bool is_motor = m.actuator_biastype[i] == mjBIAS_NONE &&
+                          m.actuator_gaintype[i] == mjGAIN_FIXED &&
+                          m.actuator_dyntype[i] != mjDYN_INTEGRATOR;
+    if (m.actuator_forcelimited[i]) {
+      limit += gear * magnitude(m.actuator_forcerange + 2 * i);
+    } else if (is_motor && m.actuator_ctrllimited[control]) {
+      limit += gear * std::abs(m.actuator_gainprm[mjNGAIN * i]) *
+               magnitude(m.actuator_ctrlrange + 2 * control);
+    }
   }
   return limit;
 }
 
 /// An upper bound: everything beyond the joint stretched out in a line, and level.
+/// On a floating base the far end may be a foot, which carries half the robot.
 double gravity_load(const mjModel& m, int joint, double payload) {
   const int root = m.jnt_bodyid[joint];
   List reach(m.nbody, -1);
@@ -39,6 +49,9 @@ double gravity_load(const mjModel& m, int joint, double payload) {
     moment += m.body_mass[body] * arm;
     farthest = std::max(farthest, arm);
   }
+  const int base = m.body_rootid[root];
+  const bool floats = m.body_jntnum[base] > 0 && m.jnt_type[m.body_jntadr[base]] == mjJNT_FREE;
+  if (floats) moment = std::max(moment, m.body_subtreemass[base] / 2 * farthest);
   return (moment + payload * farthest) * mju_norm3(m.opt.gravity);
 }
 

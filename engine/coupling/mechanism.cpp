@@ -23,6 +23,21 @@ double own_inertia(const mjModel& m, const mjData& d, int joint) {
   return inertia;
 }
 
+/// MuJoCo scales a constraint's stiffness by the inertia behind it. Without its rotor a light link
+/// would sink through its stops, and into what it touches.
+void keep_constraints_firm(mjModel& m, const Robot& robot, const std::vector<Drive>& drives) {
+  const mjModel& authored = *robot.original;
+  for (int i = 0; i < 2 * m.nbody; ++i) {
+    if (authored.body_invweight0[i] == 0) continue;
+    m.body_invweight0[i] = std::min(m.body_invweight0[i], authored.body_invweight0[i]);
+  }
+  for (int j = 0; j < robot.joint_count(); ++j) {
+    const int dof = m.jnt_dofadr[robot.joints[j]];
+    m.dof_invweight0[dof] =
+        std::min(authored.dof_invweight0[dof], 1 / drives[j].reflected_inertia());
+  }
+}
+
 }  // namespace
 
 Mechanism::Mechanism(const Robot& robot, const Setup& setup)
@@ -38,6 +53,11 @@ Mechanism::Mechanism(const Robot& robot, const Setup& setup)
   std::ranges::copy_if(all_dofs_, std::back_inserter(robot_dofs_),
                        [&](int dof) { return robot.has_body[m.dof_bodyid[dof]]; });
   has_loose_objects_ = robot_dofs_.size() < all_dofs_.size();
+  if (m.nkey > 0) {  // for its activations and mocap poses; the start is at rest
+    mj_resetDataKeyframe(&m, mujoco_.data(), 0);
+    mju_zero(mujoco_.data()->qvel, static_cast<int>(m.nv));
+    mujoco_.data()->time = 0;
+  }
   std::ranges::copy(robot.start_pose, mujoco_.data()->qpos);
   std::ranges::copy(robot.start_control, mujoco_.data()->ctrl);
 
@@ -66,6 +86,7 @@ void Mechanism::configure(const Setup& setup, const Vector& armature, Surroundin
     armature_ = armature;
     long_step_.forget();
   }
+  keep_constraints_firm(m, *robot_, setup.drives);
   always_lockstep_ =
       options.stepping == Options::Stepping::lockstep || !robot_->lockstep_reason.empty();
   torque_scale_.resize(armature.size());
