@@ -13,10 +13,13 @@ dependencies:
   - imgui
   - implot
   - libgl-devel
+  - fontconfig
+  - font-ttf-ubuntu
   - pybind11 >=3
   - python 3.12.*
   - mujoco-python
   - numpy
   - matplotlib-base
   - pandas
+  - pillow
   - scipy

@@ -12,13 +12,16 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
-# The viewer links glfw, imgui::imgui and implot::implot. ImPlot comes with no CMake package.
+# Not every build of ImPlot comes with a CMake package.
 if(DRIVETWIN_VIEWER)
   find_package(glfw3 CONFIG QUIET)
   find_package(imgui CONFIG QUIET)
+  find_package(OpenGL QUIET)
+  find_package(Fontconfig QUIET)
   find_library(IMPLOT_LIBRARY implot)
   find_path(IMPLOT_INCLUDE_DIR implot.h)
-  if(glfw3_FOUND AND imgui_FOUND AND IMPLOT_LIBRARY AND IMPLOT_INCLUDE_DIR)
+  if(glfw3_FOUND AND imgui_FOUND AND TARGET OpenGL::GL AND Fontconfig_FOUND
+      AND IMPLOT_LIBRARY AND IMPLOT_INCLUDE_DIR)
     add_library(implot::implot UNKNOWN IMPORTED)
     set_target_properties(implot::implot PROPERTIES
       IMPORTED_LOCATION "${IMPLOT_LIBRARY}"
@@ -26,6 +29,6 @@ if(DRIVETWIN_VIEWER)
       INTERFACE_LINK_LIBRARIES imgui::imgui)
     set(viewer_dependencies_found TRUE)
   else()
-    message(STATUS "Building without the viewer, which needs GLFW, Dear ImGui and ImPlot")
+    message(STATUS "Building without the viewer, which needs GLFW, Dear ImGui, ImPlot and Fontconfig")
   endif()
 endif()

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
+    from .video import Video
+
 
 class Channel(NamedTuple):
     """One quantity that can be logged. `shape` is scalar, joints, vector or coordinates."""
@@ -125,6 +127,16 @@ class Log:
         from .plotting import plot_log
 
         return plot_log(self, channels)
+
+    def video(
+        self, size: tuple[int, int] = (640, 400), frame_rate: float = 25, speed: float = 1
+    ) -> Video:
+        """Render the run, with no display. A `speed` below 1 is slow motion."""
+        from .video import render
+
+        if self._origin is None:
+            raise InputError("this log does not know its scenario, as it was pickled or copied")
+        return render(self._native, self._origin.scenario(), size, frame_rate, speed)
 
     def to_pandas(self) -> pd.DataFrame:
         """A copy with columns such as `time`, `link_position.elbow` and `tip_position.x`."""

@@ -105,7 +105,10 @@ class Simulation:
         self._pushes.reset()
 
     def view(self, **options: Any) -> None:
-        """Open the viewer on this simulation, and return when its window is closed."""
+        """Open the viewer on this simulation, and return when its window is closed.
+
+        Options: `size` in pixels, `paused`, `quality`, and the `directory` in which it saves files.
+        """
         from .viewing import view
 
         self._release_logs()

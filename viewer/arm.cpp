@@ -1,0 +1,100 @@
+#include "drivetwin/viewer/arm.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "drivetwin/viewer/choices.hpp"
+
+namespace drivetwin::viewer {
+
+Arm::Arm(std::shared_ptr<Experiment> experiment)
+    : experiment_(std::move(experiment)), history_(simulation()), figure_(simulation()) {}
+
+void Arm::advance(Tick end) {
+  if (end <= simulation().tick()) return;
+  history_.record(*experiment_, end);
+  if (end % kFrameTicks != 0) return;
+  Frame frame = present();
+  if (grip_ && figure_.is_link(grip_->where.body)) sample_pull(frame);
+  history_.keep(std::move(frame));
+}
+
+void Arm::reset() {
+  experiment_->reset();
+  history_.clear();
+  history_.keep(present());
+  pulls_.clear();
+}
+
+std::string Arm::controller() const { return chosen_controller(*experiment_); }
+
+bool Arm::has_own_controller() const { return own_controller_ || controller() == kOwnController; }
+
+void Arm::choose_controller(const std::string& choice) {
+  const std::string before = controller();
+  if (choice == before) return;
+  if (before == kOwnController) {
+    own_controller_ = simulation().controller()->clone();
+  } else if (Controller* controller = simulation().controller()) {
+    gains_[std::string(controller->kind())] = Parameters(*controller, "controller.").settings();
+  }
+  if (choice == kOwnController) {
+    if (own_controller_) experiment_->set_controller(own_controller_->clone());
+    return;
+  }
+  Settings settings;
+  if (!is_mode(choice) || !is_mode(before)) {
+    const std::string kind = is_mode(choice) ? "stiffness" : choice;
+    settings = gains_[kind];
+    settings.emplace(settings.begin(), "controller.kind", kind);
+  }
+  if (is_mode(choice)) {
+    settings.emplace_back("controller.mode", choice);
+    // Gains that were set by hand would outrank the mode.
+    for (const char* gain :
+         {"controller.stiffness", "controller.damping", "controller.bandwidth"}) {
+      settings.emplace_back().first = gain;
+    }
+  }
+  experiment_->set(settings);
+}
+
+void Arm::hold(const std::optional<Attachment>& where, const Vector3& anchor) {
+  if (!where) {
+    grip_.reset();
+  } else if (grip_) {
+    grip_->anchor = anchor;
+  } else {
+    figure_.pose(simulation().read("scene_position"));
+    grip_ = Grip{*where, figure_.position(*where), anchor};
+    if (figure_.is_link(where->body)) begin_pull();
+  }
+}
+
+Frame Arm::present() const {
+  Frame frame(simulation());
+  frame.grip = grip_;
+  frame.weight = weight;
+  return frame;
+}
+
+void Arm::begin_pull() {
+  constexpr std::size_t kMostPulls = 3;
+  const std::string name = controller();
+  std::erase_if(pulls_, [&](const Pull& pull) { return pull.controller() == name; });
+  if (pulls_.size() == kMostPulls) pulls_.erase(pulls_.begin());
+  pulls_.emplace_back(name);
+}
+
+void Arm::sample_pull(const Frame& frame) {
+  if (!frame.grip || frame.pushes.empty()) return;
+  if (pulls_.empty() || pulls_.back().controller() != controller()) begin_pull();
+  figure_.pose(frame.pose);
+  const Vector3 point = figure_.position(frame.grip->where);
+  const PointForce hand = std::ranges::min(
+      frame.pushes, {}, [&](const PointForce& push) { return (push.position - point).norm(); });
+  pulls_.back().add({point - frame.grip->origin, hand.force,
+                     figure_.compliance(frame.grip->where, frame.report)});
+}
+
+}  // namespace drivetwin::viewer

@@ -1,0 +1,91 @@
+// What floats over the scene.
+
+#include <utility>
+
+#include "drivetwin/viewer/choices.hpp"
+#include "drivetwin/viewer/panels.hpp"
+#include "drivetwin/viewer/widgets.hpp"
+
+namespace drivetwin::viewer {
+namespace {
+
+std::string describe(const std::string& choice) {
+  if (choice == "soft") return "A soft spring: gives way to a hand";
+  if (choice == "precise") return "A stiff spring: holds its place";
+  if (choice == "adaptive") return "Soft at rest, and stiffer the further it is pushed";
+  if (choice == kOwnController) return "The controller that the viewer was opened with";
+  return fmt::format("The controller '{}'", choice);
+}
+
+void choice_button(Desk& desk, int arm, const std::string& choice, int number, ImVec2 size) {
+  const bool lit = desk.live->arm(arm).controller() == choice;
+  const bool clicked = lit_button(controller_label(choice), lit, controller_colour(choice), size);
+  const bool has_key = number <= 9;
+  tooltip(describe(choice) +
+          (has_key ? fmt::format("  ({}{})", arm == 0 ? "" : "Shift+", number) : ""));
+  const ImGuiKeyChord key = (ImGuiKey_0 + number) | (arm == 0 ? 0 : ImGuiMod_Shift);
+  if (!clicked && !(has_key && pressed(key))) return;
+  desk.arm = arm;
+  desk.later([&desk, arm, choice] { desk.live->arm(arm).choose_controller(choice); });
+}
+
+void notice_plate(const char* name, const Pixel& where, const std::string& words, ImU32 tint) {
+  begin_plate(name, where, {0.5F, 1}, ImGuiWindowFlags_NoInputs);
+  ImGui::PushTextWrapPos(em(34));
+  text(words, tint);
+  ImGui::PopTextWrapPos();
+  ImGui::End();
+}
+
+}  // namespace
+
+void controller_picker(Desk& desk, int arm, const Viewport& scene) {
+  std::vector<std::string> choices = controller_choices();
+  if (desk.live->arm(arm).has_own_controller()) choices.emplace_back(kOwnController);
+  begin_plate(arm == 0 ? "first" : "second", scene.corner + Pixel(scene.size.x() / 2, em(0.8F)),
+              {0.5F, 0});
+  const float base = ImGui::GetStyle().FontSizeBase;
+  const ImVec2 large(em(6.8F), em(2.3F));
+  const float gap = ImGui::GetStyle().ItemSpacing.x;
+  const auto others = static_cast<float>(choices.size() - kModeCount);
+  const ImVec2 small((kModeCount * (large.x + gap)) / others - gap, em(1.45F));
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
+  for (int i = 0; std::cmp_less(i, choices.size()); ++i) {
+    const bool mode = i < kModeCount;
+    if (i != 0 && i != kModeCount) ImGui::SameLine();
+    ImGui::PushFont(nullptr, base * (mode ? 1.2F : 0.9F));
+    ImGui::PushStyleColor(ImGuiCol_Text, mode ? colour::kText : colour::kDim);
+    ImGui::PushStyleColor(ImGuiCol_Button, mode ? colour::kControl : 0);
+    choice_button(desk, arm, choices[i], i + 1, mode ? large : small);
+    ImGui::PopStyleColor(2);
+    ImGui::PopFont();
+  }
+  ImGui::PopStyleVar();
+  ImGui::End();
+}
+
+void notices(Desk& desk, const Viewport& scene) {
+  constexpr double kNoticeTime = 6;  // s
+  const Pixel foot = scene.corner + Pixel(scene.size.x() / 2, scene.size.y() - em(0.8F));
+  std::string faults;
+  for (int arm = 0; desk.live != nullptr && arm < desk.show->arm_count(); ++arm) {
+    for (const double status : desk.show->simulation(arm).read("status")) {
+      for (std::size_t i = 0; i < kStatusNames.size(); ++i) {
+        const auto kind = static_cast<Status>(i);
+        if (is_fault(kind) && (static_cast<std::uint32_t>(status) & bit(kind)) != 0) {
+          faults = kStatusNames.at(i);
+        }
+      }
+    }
+  }
+  if (!desk.error.empty()) {
+    notice_plate("error", foot, "Paused: " + desk.error, colour::kAlarm);
+  } else if (!desk.notice.empty() && desk.notice_age < kNoticeTime) {
+    notice_plate("notice", foot, desk.notice, colour::kText);
+  } else if (!faults.empty()) {
+    notice_plate("fault", foot, fmt::format("Drive fault: {}. Press C to clear it.", faults),
+                 colour::kAlarm);
+  }
+}
+
+}  // namespace drivetwin::viewer
