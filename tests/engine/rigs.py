@@ -1,0 +1,46 @@
+"""Small models for tests of the engine."""
+
+from pathlib import Path
+
+import mujoco
+import numpy as np
+
+import drivetwin as dt
+
+PRESETS = sorted(path.stem for path in (Path(__file__).parents[2] / "models/drives").glob("*.toml"))
+IDEAL = {"drive.*.ideal": True}
+WALL = {"point": [1.35, 0, 0], "normal": [-1, 0, 0], "stiffness": 50e3}
+
+ARM = """
+<mujoco><compiler angle="radian"/><worldbody>{world}
+  <body name="upper"><joint name="shoulder" axis="0 -1 0" {limit}/>
+    <inertial pos="0.4 0 0" mass="4" diaginertia="0.005 0.16 0.16"/>
+    <body name="fore" pos="0.8 0 0"><joint name="elbow" axis="0 -1 0"/>
+      <inertial pos="0.3 0 0" mass="2.8" diaginertia="0.002 0.063 0.063"/>
+      <site name="tip" pos="0.6 0 0"/>{tool}
+</body></body></worldbody></mujoco>"""
+
+
+def arm(world="", tool='<geom pos="0.6 0 0" size="0.03"/>', limit="", settings=None, ideal=True):
+    """The two-link arm, with MuJoCo geoms of the test's choice."""
+    model = mujoco.MjModel.from_xml_string(ARM.format(world=world, tool=tool, limit=limit))
+    # Hard impacts are part of these tests, and would trip the gears' overload protection.
+    base = {"drive.*.protection.enabled": False, "payload": 2.0, "start_position": [0.3, -0.9]} | (
+        IDEAL if ideal else {}
+    )
+    drives = {"shoulder": "harmonic_32", "elbow": "harmonic_25"}
+    return dt.Simulation(model, drives, base | (settings or {}))
+
+
+def wheel(drive, inertia, settings=None, arm_length=0.05):
+    """One link about a vertical axis, with a small sphere at the end of its arm."""
+    model = mujoco.MjModel.from_xml_string(f"""
+      <mujoco><worldbody><body><joint name="joint"/>
+        <inertial pos="0 0 0" mass="0.01" diaginertia="{inertia} {inertia} {inertia}"/>
+        <geom pos="{arm_length} 0 0" size="0.005"/><site name="tip" pos="{arm_length} 0 0"/>
+      </body></worldbody></mujoco>""")
+    return dt.Simulation(model, drive, settings)
+
+
+def rms(values):
+    return np.sqrt(np.mean(np.square(values), axis=0))
