@@ -34,8 +34,9 @@ namespace {
 }
 
 /// From tick `tick` to the next. It starts with fresh measurements, and ends by taking new ones.
-DRIVETWIN_INLINE void run_tick(Drives& drives, std::span<Block> blocks, Mechanism& mechanism,
-                               Tick tick) {
+template <std::size_t kBlocks>
+DRIVETWIN_INLINE void run_tick(Drives& drives, std::span<Block, kBlocks> blocks,
+                               Mechanism& mechanism, Tick tick) {
   for (Block& b : blocks) load_link(b);
   if (mechanism.in_lockstep()) {
     mechanism.step_with_mujoco(tick, blocks);
@@ -54,7 +55,7 @@ DRIVETWIN_INLINE void run_tick(Drives& drives, std::span<Block> blocks, Mechanis
     sense(b, drives.history(k), tick + 1);
     limits = limits | b.protection.limits;
   }
-  drives.step_buses();
+  drives.step_buses(blocks);
 
   for (Block& b : blocks) track_peaks(b.peak, b.now);
   track_peaks(mechanism.peak, mechanism.now);
@@ -64,15 +65,25 @@ DRIVETWIN_INLINE void run_tick(Drives& drives, std::span<Block> blocks, Mechanis
   }
 }
 
+template <std::size_t kBlocks>
+DRIVETWIN_INLINE void run_each_tick(Drives& drives, std::span<Block, kBlocks> blocks,
+                                    Mechanism& mechanism, const TickSpan& span) {
+  for (Tick tick = span.first; tick < span.end; ++tick) {
+    run_tick(drives, blocks, mechanism, tick);
+    if (span.trace != nullptr) record(*span.trace, blocks, mechanism.now);
+  }
+}
+
 DRIVETWIN_INLINE bool run_span(Drives& drives, Mechanism& mechanism, const TickSpan& span) {
   const std::span<Block> blocks = drives.blocks;
   Mask state;
   for (const Block& b : blocks) state = state | b.protection.state;
   if (state.any()) count_status(drives, &ProtectionLanes::state, span.end - span.first);
 
-  for (Tick tick = span.first; tick < span.end; ++tick) {
-    run_tick(drives, blocks, mechanism, tick);
-    if (span.trace != nullptr) record(*span.trace, blocks, mechanism.now);
+  if (blocks.size() == 1) {
+    run_each_tick(drives, blocks.first<1>(), mechanism, span);
+  } else {
+    run_each_tick(drives, blocks, mechanism, span);
   }
 
   const bool slow_tick = span.end % kSlowTicks == 0;

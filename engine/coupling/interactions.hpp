@@ -80,7 +80,7 @@ struct Interactions {
   DRIVETWIN_INLINE Lanes project(const Point& point, const Lanes* motion) const {
     const Lanes* column = &jacobians[point.index * dofs];
     Lanes result;
-    for (int dof = 0; dof < dofs; ++dof) result += column[dof] * motion[dof / kLanes][dof % kLanes];
+    for (int dof = 0; dof < dofs; ++dof) result += column[dof] * numbers(motion)[dof];
     return result;
   }
 

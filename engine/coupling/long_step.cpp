@@ -13,14 +13,31 @@ constexpr double kTipTolerance = 2e-7;      // m
 
 }  // namespace
 
-LongStep::LongStep(int joints, int model_dofs)
-    : joints_(joints),
-      blocks_((joints + kLanes - 1) / kLanes),
-      terms_(tip_jacobian(joints)),
-      rates_(terms_),
-      fresh_(terms_),
-      units_(static_cast<std::size_t>(joints) * model_dofs),
-      scratch_(static_cast<std::size_t>(std::max(joints, 3)) * model_dofs) {}
+LongStep::LongStep(const mjModel& m, std::span<const int> joints)
+    : joints_(static_cast<int>(joints.size())) {
+  const auto tree = [&](int joint) { return m.body_treeid[m.jnt_bodyid[joint]]; };
+  // A tree's joints are consecutive, and trees do not move each other.
+  const auto joints_of_tree = [&](int j) {
+    const auto same = std::ranges::equal_range(joints, tree(joints[j]), {}, tree);
+    return std::pair<int, int>(same.begin() - joints.begin(), same.end() - joints.begin());
+  };
+  int terms = (joints_ + kLanes - 1) / kLanes;
+  for (int j = 0; j < joints_; ++j) {
+    place_in_tree_.push_back(j - joints_of_tree(j).first);
+    largest_tree_ = std::max(largest_tree_, place_in_tree_.back() + 1);
+    if (j % kLanes != 0) continue;
+    coupled_.emplace_back(joints_of_tree(j).first,
+                          joints_of_tree(std::min(j + kLanes, joints_) - 1).second);
+    first_inertia_term_.push_back(terms);
+    terms += coupled_.back().second - coupled_.back().first;
+  }
+  first_tip_term_ = terms;
+  terms_ = rates_ = fresh_ = std::vector<Lanes>(terms + joints_);
+  // One solve gives a column of every tree's inverse inertia.
+  units_.resize(largest_tree_ * m.nv);
+  scratch_.resize(std::max(largest_tree_, 3) * m.nv);
+  for (int j = 0; j < joints_; ++j) units_[place_in_tree_[j] * m.nv + m.jnt_dofadr[joints[j]]] = 1;
+}
 
 void LongStep::evaluate(const mjModel& m, mjData& d, std::span<const int> dofs,
                         const Attachment& tip) {
@@ -29,18 +46,19 @@ void LongStep::evaluate(const mjModel& m, mjData& d, std::span<const int> dofs,
   for (int j = 0; j < joints_; ++j) {
     const double lift = m.ngravcomp > 0 ? d.qfrc_passive[dofs[j]] : 0;
     fresh_[j / kLanes][j % kLanes] = d.qfrc_bias[dofs[j]] - lift;
-    units_[j * m.nv + dofs[j]] = 1;
   }
-  mj_solveM(&m, &d, scratch_.data(), units_.data(), joints_);
-  for (int j = 0; j < joints_; ++j) {
-    for (int i = 0; i < joints_; ++i) {
-      fresh_[inverse_inertia(i / kLanes, j)][i % kLanes] = scratch_[j * m.nv + dofs[i]];
+  mj_solveM(&m, &d, scratch_.data(), units_.data(), largest_tree_);
+  for (int i = 0; i < joints_; ++i) {
+    const int first = i - place_in_tree_[i];
+    for (int j = first; j < joints_ && j - place_in_tree_[j] == first; ++j) {
+      fresh_[inverse_inertia(i / kLanes, j)][i % kLanes] =
+          scratch_[place_in_tree_[j] * m.nv + dofs[i]];
     }
   }
   mj_jac(&m, &d, scratch_.data(), nullptr, tip.position(d).data(), tip.body);
   for (int j = 0; j < joints_; ++j) {
     const mjtNum* column = &scratch_[dofs[j]];
-    fresh_[tip_jacobian(j)] = {column[0], column[m.nv], column[2 * m.nv]};
+    fresh_[first_tip_term_ + j] = {column[0], column[m.nv], column[2 * m.nv]};
   }
 }
 
@@ -56,7 +74,7 @@ double LongStep::miss(const mjData& d, std::span<const int> dofs,
     worst =
         std::max({worst, std::abs(off(j / kLanes)[lane]) / (kBiasTolerance * torque_scale[j]),
                   std::abs(off(diagonal)[lane]) / (kInertiaTolerance * fresh_[diagonal][lane])});
-    tip_velocity += off(tip_jacobian(j)) * d.qvel[dofs[j]];
+    tip_velocity += off(first_tip_term_ + j) * d.qvel[dofs[j]];
   }
   return std::max(worst, sum(abs(tip_velocity)) * age_ * kTickPeriod / 2 / kTipTolerance);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "drivetwin/core/archive.hpp"
@@ -17,7 +18,7 @@ class LongStep {
  public:
   static constexpr Tick kLongest = 80;
 
-  LongStep(int joints, int model_dofs);
+  LongStep(const mjModel& m, std::span<const int> joints);
 
   /// Takes new terms from `d`, which holds kinematics, velocities and the factorised inertia.
   /// `torque_scale` is what each joint's error of bias is measured against.
@@ -29,37 +30,36 @@ class LongStep {
   [[nodiscard]] double trusted_ticks() const { return trusted_ticks_; }
   void archive(Archive& a) { a(terms_, rates_, age_, known_, trusted_ticks_); }
 
-  /// `torque` loses its bias on the way.
-  DRIVETWIN_INLINE void accelerate(Lanes* torque, Lanes* acceleration) const {
-    for (int k = 0; k < blocks_; ++k) torque[k] -= term(k, age_);
-    for (int k = 0; k < blocks_; ++k) {
+  /// `torque` loses its bias on the way. `blocks` is passed in because it may be a constant.
+  DRIVETWIN_INLINE void accelerate(int blocks, Lanes* torque, Lanes* acceleration) const {
+    const Lanes age = age_;
+    for (int k = 0; k < blocks; ++k) torque[k] -= term(k, age);
+    int index = blocks;
+    for (int k = 0; k < blocks; ++k) {
+      const auto [first, end] = coupled_[k];
       Lanes sum;
-      for (int j = 0; j < joints_; ++j) {
-        sum += term(inverse_inertia(k, j), age_) * torque[j / kLanes][j % kLanes];
-      }
+      for (int j = first; j < end; ++j) sum += term(index++, age) * numbers(torque)[j];
       acceleration[k] = sum;
     }
   }
 
   /// Ends a tick. Returns how far the tip has moved in it.
   DRIVETWIN_INLINE Lanes advance(const Lanes* velocity) {
+    const Lanes age = age_ + 0.5;
     Lanes tip_velocity;
-    for (int j = 0; j < joints_; ++j) {
-      tip_velocity += term(tip_jacobian(j), age_ + 0.5) * velocity[j / kLanes][j % kLanes];
-    }
+    for (int j = 0; j < joints_; ++j)
+      tip_velocity += term(first_tip_term_ + j, age) * numbers(velocity)[j];
     age_ += 1;
     return tip_velocity * kTickPeriod;
   }
 
  private:
-  // The terms, in order: bias, the inverse inertia by rows of blocks, and the tip's Jacobian.
-  [[nodiscard]] DRIVETWIN_INLINE int inverse_inertia(int block, int column) const {
-    return blocks_ + block * joints_ + column;
+  // The terms, in order: bias; for each block, the columns of the inverse inertia that are
+  // coupled to it; and the tip's Jacobian.
+  [[nodiscard]] int inverse_inertia(int block, int column) const {
+    return first_inertia_term_[block] + column - coupled_[block].first;
   }
-  [[nodiscard]] DRIVETWIN_INLINE int tip_jacobian(int column) const {
-    return inverse_inertia(blocks_, column);
-  }
-  [[nodiscard]] DRIVETWIN_INLINE Lanes term(int index, double age) const {
+  [[nodiscard]] DRIVETWIN_INLINE Lanes term(int index, const Lanes& age) const {
     return terms_[index] + rates_[index] * age;
   }
 
@@ -68,7 +68,11 @@ class LongStep {
                             const Vector& torque_scale) const;
 
   int joints_;
-  int blocks_;
+  std::vector<std::pair<int, int>> coupled_;  // for each block, the joints of its kinematic trees
+  std::vector<int> first_inertia_term_;
+  int first_tip_term_ = 0;
+  std::vector<int> place_in_tree_;  // of each joint
+  int largest_tree_ = 0;
   std::vector<Lanes> terms_, rates_, fresh_;
   double age_ = 0;  // ticks
   int known_ = 0;   // refreshes in a row: a rate takes two

@@ -46,7 +46,7 @@ Mechanism::Mechanism(const Robot& robot, const Setup& setup)
       all_dofs_(robot.model->nv),
       surroundings_(robot, setup),
       lookout_(robot),
-      long_step_(robot.joint_count(), static_cast<int>(robot.model->nv)) {
+      long_step_(*robot.model, robot.joints) {
   const mjModel& m = model();
   for (const int joint : robot.joints) dofs_.push_back(m.jnt_dofadr[joint]);
   std::iota(all_dofs_.begin(), all_dofs_.end(), 0);

@@ -42,7 +42,8 @@ class Mechanism {
   /// One tick of a lockstep step.
   void step_with_mujoco(Tick tick, std::span<Block> blocks);
   /// One tick of a long step.
-  DRIVETWIN_INLINE void step_alone(std::span<Block> blocks);
+  template <std::size_t kBlocks>
+  DRIVETWIN_INLINE void step_alone(std::span<Block, kBlocks> blocks);
 
   void set_control(int index, double value);
   void place_body(int body, const List& position, const List& velocity);
@@ -111,13 +112,14 @@ class Mechanism {
   Eigen::Matrix<double, 3, Eigen::Dynamic, Eigen::RowMajor> tip_jacobian_;
 };
 
-DRIVETWIN_INLINE void Mechanism::step_alone(std::span<Block> blocks) {
+template <std::size_t kBlocks>
+DRIVETWIN_INLINE void Mechanism::step_alone(std::span<Block, kBlocks> blocks) {
   const std::size_t count = blocks.size();
   Lanes* torque = torque_.data();
   Lanes* acceleration = acceleration_.data();
   Lanes* velocity = velocity_.data();
   for (std::size_t k = 0; k < count; ++k) torque[k] = blocks[k].link_torque + joint_push_[k];
-  long_step_.accelerate(torque, acceleration);
+  long_step_.accelerate(static_cast<int>(count), torque, acceleration);
   const bool has_points = !robot_points_.empty();
   if (has_points) robot_points_.solve(kTickPeriod, surroundings_.surfaces, acceleration);
   for (std::size_t k = 0; k < count; ++k) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "drivetwin/core/command.hpp"
@@ -43,15 +44,16 @@ class Drives {
   [[nodiscard]] const Drive& at_start(int joint) const { return at_start_[joint]; }
   void archive(Archive& a);
 
-  DRIVETWIN_INLINE void step_buses() {
+  /// `all` is `blocks`, with a length that may be a constant.
+  template <std::size_t kBlocks>
+  DRIVETWIN_INLINE void step_buses(std::span<Block, kBlocks> all) {
     const Mask* member = on_bus_.data();
     for (Bus& bus : buses_) {
       Lanes current;
-      for (std::size_t k = 0; k < blocks.size(); ++k) {
-        current += select(member[k], blocks[k].now.bus_current, 0.0);
-      }
+      for (std::size_t k = 0; k < all.size(); ++k)
+        current += select(member[k], all[k].now.bus_current, 0.0);
       bus.step(sum(current));
-      for (Block& b : blocks) b.now.bus_voltage = select(*member++, bus.voltage, b.now.bus_voltage);
+      for (Block& b : all) b.now.bus_voltage = select(*member++, bus.voltage, b.now.bus_voltage);
     }
   }
 

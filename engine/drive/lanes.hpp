@@ -52,6 +52,11 @@ struct alignas(8 * kLanes) Lanes {
   DRIVETWIN_INLINE Lanes& operator-=(const Lanes& other) { return *this = *this - other; }
 };
 
+/// Consecutive lanes as one row of numbers.
+DRIVETWIN_INLINE const double* numbers(const Lanes* lanes) {
+  return reinterpret_cast<const double*>(lanes);
+}
+
 DRIVETWIN_INLINE Lanes select(const Mask& where, const Lanes& yes, const Lanes& no) {
   return (Lanes::Raw)((where.raw & (Mask::Raw)yes.raw) | (~where.raw & (Mask::Raw)no.raw));
 }

@@ -93,7 +93,7 @@ void Drives::settle_electronics() {
       run_firmware(b);
       run_electrical(b, tick + kSettlingTicks);
     }
-    step_buses();
+    step_buses(std::span(blocks));
     for (std::size_t k = 0; k < blocks.size(); ++k) {
       Block& b = blocks[k];
       const auto remaining = static_cast<double>(-(tick + 1));
