@@ -17,7 +17,8 @@ void Admittance::declare_law(Parameters& p) {
   p.number("force_bandwidth", &force_bandwidth, "rad/s", kBandwidths,
            "The low-pass on the sensed force");
   p.number("lead", &lead, "", {0, 10},
-           "How far ahead of the virtual robot the position loop aims, over the loop's own lag");
+           "How far ahead of the virtual robot the position loop aims, over the loop's own lag; "
+           "if unset, 2, or 1 without a sensor or with backlash");
   p.number("servo_stiffness", &servo_stiffness, "Nm/rad", {1e-9, 1e9}, "Of the position loop");
   p.number("servo_damping", &servo_damping, "Nms/rad", kGains, "Of the position loop");
 }
@@ -35,6 +36,26 @@ void Admittance::prepare_joint_space() {
              2 * response.damping_ratio * damped.cwiseProduct(joint_mass_).cwiseSqrt());
 }
 
+void Admittance::prepare_sensor(RobotModel& model, double period) {
+  using Source = DisturbanceObserver::Source;
+  // A fast estimate steadies contact, but only if it holds nothing of the servo's own action.
+  // It does without the torque sensor, or while the link is loose in the gear's play.
+  bool faithful = force_source != ForceSource::observer;
+  for (int j = 0; j < model.joint_count(); ++j) {
+    if (force_source == ForceSource::joint_torque && model.drive(j).gear.backlash > 0)
+      faithful = false;
+  }
+  constexpr double kFast = 300;  // rad/s
+  sensor_.bandwidth = force_bandwidth;
+  if (!force_bandwidth && faithful) sensor_.bandwidth = std::min(kFast, 1 / period);
+  lead_ = lead.value_or(faithful ? 2 : 1);
+  sensor_.source = force_source == ForceSource::observer ? Source::current : Source::torque_sensor;
+  sensor_.prepare(model, tuning(), period);
+  if (force_source == ForceSource::wrist) sensor_.reset();
+  wrist_ = model.site();
+  wrist_smoothing_ = smoothing(1 / sensor_.lag(0), period);
+}
+
 void Admittance::prepare_servo(double period) {
   servo_stiffness_ = spread("servo_stiffness", servo_stiffness,
                             each_joint(tuning(), &JointTuning::precise_stiffness));
@@ -42,9 +63,12 @@ void Admittance::prepare_servo(double period) {
       spread("servo_damping", servo_damping, Response().damping(tuning(), servo_stiffness_));
   servo_compliance_ = servo_stiffness_.cwiseInverse() +
                       each_joint(tuning(), &JointTuning::gear_stiffness).cwiseInverse();
+  // Making up for a slow filter would undo what it is there for.
+  constexpr double kMostFilterLag = 5e-3;  // s
   lead_time_.resize(servo_stiffness_.size());
   for (int j = 0; j < lead_time_.size(); ++j) {
-    lead_time_[j] = lead * (sensor_.lag(j) + tuning()[j].torque_lag + period / 2);
+    lead_time_[j] =
+        lead_ * (std::min(sensor_.lag(j), kMostFilterLag) + tuning()[j].torque_lag + period / 2);
   }
 }
 
@@ -56,13 +80,7 @@ void Admittance::prepare_law(RobotModel& model, double period) {
     tip.prepare(model, tuning(), {{}, {}, {}, Response()});
     prepare_joint_space();
   }
-  using Source = DisturbanceObserver::Source;
-  sensor_.source = force_source == ForceSource::observer ? Source::current : Source::torque_sensor;
-  sensor_.bandwidth = force_bandwidth;
-  sensor_.prepare(model, tuning(), period);
-  if (force_source == ForceSource::wrist) sensor_.reset();
-  wrist_ = model.site();
-  wrist_smoothing_ = smoothing(1 / sensor_.lag(0), period);
+  prepare_sensor(model, period);
   prepare_servo(period);
 
   clock_ = SlowClock(TipImpedance::kShapeInterval, period);
@@ -70,7 +88,7 @@ void Admittance::prepare_law(RobotModel& model, double period) {
   step_.setZero(count, count);
 }
 
-// The virtual robot starts where the real one is, with the servo bearing what it bears now.
+// The virtual robot starts where the real one is.
 void Admittance::reset_law(const Measurement& m, const Vector& /*holding*/) {
   clock_.restart();
   sensor_.reset();
@@ -96,12 +114,19 @@ void Admittance::shape(const Measurement& m) {
 }
 
 void Admittance::sense(const Measurement& m) {
-  if (force_source != ForceSource::wrist) {
-    outside_ = sensor_.update(m);
+  if (force_source == ForceSource::wrist) {
+    const Jacobian& jacobian = m.model->jacobian(m.measured_position, wrist_);
+    outside_ += wrist_smoothing_ * (jacobian.transpose().lazyProduct(m.measured_force) - outside_);
     return;
   }
-  const Jacobian& jacobian = m.model->jacobian(m.measured_position, wrist_);
-  outside_ += wrist_smoothing_ * (jacobian.transpose().lazyProduct(m.measured_force) - outside_);
+  outside_ = sensor_.update(m);
+  if (force_source == ForceSource::joint_torque) return;
+  // The servo's own effort against stiction must not pass for a push, or the arm would never start.
+  const Vector& load = m.model->gravity(m.measured_position);
+  for (int j = 0; j < outside_.size(); ++j) {
+    const double hidden = hidden_friction(m.model->drive(j), m.measured_velocity[j], load[j]);
+    outside_[j] -= std::clamp(outside_[j], -hidden, hidden);
+  }
 }
 
 void Admittance::sum_torques(const Measurement& m) {

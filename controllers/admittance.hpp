@@ -20,7 +20,7 @@ class Admittance final : public Cloneable<Admittance, ControlLaw> {
   ForceSource force_source = ForceSource::joint_torque;
   Space space = Space::tip;
   std::optional<double> force_bandwidth;
-  double lead = 1;
+  std::optional<double> lead;
   List servo_stiffness;
   List servo_damping;
 
@@ -34,6 +34,7 @@ class Admittance final : public Cloneable<Admittance, ControlLaw> {
   void archive_law(Archive& a) override;
 
   void prepare_joint_space();
+  void prepare_sensor(RobotModel& model, double period);
   void prepare_servo(double period);
   void shape(const Measurement& m);
   void sense(const Measurement& m);
@@ -47,6 +48,7 @@ class Admittance final : public Cloneable<Admittance, ControlLaw> {
   Vector servo_damping_;
   Vector servo_compliance_;  // at the link
   Vector lead_time_;
+  double lead_ = 0;
   double wrist_smoothing_ = 1;
 
   SlowClock clock_;

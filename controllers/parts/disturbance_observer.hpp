@@ -41,14 +41,18 @@ class DisturbanceObserver {
     RotorBalance rotor;
     double smoothing = 1;
     double lag = 0;
+    double antiresonance = 0;
     double twist = 0;
     double twist_rate = 0;
   };
 
+  static double sensed_link_acceleration(Joint& joint, const Drive::Gear& gear, double period);
+  static double modelled_link_acceleration(Joint& joint, double period);
   void start(const Measurement& m);
   void measure_acceleration(const Measurement& m);
 
   bool started_ = false;
+  Source running_source_ = Source::current;
   std::vector<Joint> joints_;
   SlowDynamics dynamics_;
   Vector link_acceleration_;

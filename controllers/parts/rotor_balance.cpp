@@ -6,6 +6,20 @@
 #include "drivetwin/core/friction_law.hpp"
 
 namespace drivetwin {
+namespace {
+
+double dry_part(const Drive& drive, double velocity, double load) {
+  const Drive::Friction& law = drive.friction;
+  const double load_share = velocity * load >= 0 ? law.load_driving : law.load_backdriving;
+  return dry_friction(law, velocity, std::abs(load), load_share) +
+         drive.motor.iron_drag * drive.gear.ratio;
+}
+
+double direction(const Drive& drive, double velocity) {
+  return std::clamp(velocity / drive.friction.stribeck_velocity, -1.0, 1.0);
+}
+
+}  // namespace
 
 void RotorBalance::prepare(const Drive& drive, const JointTuning& joint, double period) {
   inertia_ = joint.rotor_inertia;
@@ -35,13 +49,13 @@ void RotorBalance::update(const Measurement& m, int joint) {
 }
 
 double model_friction(const Drive& drive, double velocity, double load) {
-  const Drive::Friction& law = drive.friction;
-  const double ratio = drive.gear.ratio;
-  const double load_share = velocity * load >= 0 ? law.load_driving : law.load_backdriving;
-  const double dry =
-      dry_friction(law, velocity, std::abs(load), load_share) + drive.motor.iron_drag * ratio;
-  const double direction = std::clamp(velocity / law.stribeck_velocity, -1.0, 1.0);
-  return dry * direction + (law.viscous + drive.motor.iron_viscous * ratio * ratio) * velocity;
+  const double viscous =
+      drive.friction.viscous + drive.motor.iron_viscous * drive.gear.ratio * drive.gear.ratio;
+  return dry_part(drive, velocity, load) * direction(drive, velocity) + viscous * velocity;
+}
+
+double hidden_friction(const Drive& drive, double velocity, double load) {
+  return dry_part(drive, velocity, load) * (1 - std::abs(direction(drive, velocity)));
 }
 
 }  // namespace drivetwin

@@ -34,5 +34,7 @@ class RotorBalance {
 
 /// The believed friction at the joint, with the sign of `velocity`, and smooth through zero. Nm
 double model_friction(const Drive& drive, double velocity, double load);
+/// How much friction, either way, a joint at or near rest can hold beyond that. Nm
+double hidden_friction(const Drive& drive, double velocity, double load);
 
 }  // namespace drivetwin
