@@ -3,6 +3,16 @@
 #include <algorithm>
 
 namespace drivetwin {
+namespace {
+
+/// Motor encoder and torque sensor lose track of a link that is loose in the gear's play, or that
+/// makes a light rotor ring faster than they are sampled.
+bool shows_link_motion(const Drive& drive, const JointTuning& joint, double period) {
+  const bool aliased = joint.inertia > 2 * joint.rotor_inertia && joint.resonance() * period > 1;
+  return drive.gear.backlash == 0 && !aliased;
+}
+
+}  // namespace
 
 void Admittance::declare_law(Parameters& p) {
   p.number("mass", &mass, "kg", {1e-9, 1e6},
@@ -18,7 +28,7 @@ void Admittance::declare_law(Parameters& p) {
            "The low-pass on the sensed force");
   p.number("lead", &lead, "", {0, 10},
            "How far ahead of the virtual robot the position loop aims, over the loop's own lag; "
-           "if unset, 2, or 1 without a sensor or with backlash");
+           "if unset, 2, or 1 where the force estimate is poor");
   p.number("servo_stiffness", &servo_stiffness, "Nm/rad", {1e-9, 1e9}, "Of the position loop");
   p.number("servo_damping", &servo_damping, "Nms/rad", kGains, "Of the position loop");
 }
@@ -39,11 +49,9 @@ void Admittance::prepare_joint_space() {
 void Admittance::prepare_sensor(RobotModel& model, double period) {
   using Source = DisturbanceObserver::Source;
   // A fast estimate steadies contact, but only if it holds nothing of the servo's own action.
-  // It does without the torque sensor, or while the link is loose in the gear's play.
   bool faithful = force_source != ForceSource::observer;
-  for (int j = 0; j < model.joint_count(); ++j) {
-    if (force_source == ForceSource::joint_torque && model.drive(j).gear.backlash > 0)
-      faithful = false;
+  for (int j = 0; j < model.joint_count() && force_source == ForceSource::joint_torque; ++j) {
+    faithful = faithful && shows_link_motion(model.drive(j), tuning()[j], period);
   }
   constexpr double kFast = 300;  // rad/s
   sensor_.bandwidth = force_bandwidth;

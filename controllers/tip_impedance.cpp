@@ -51,8 +51,7 @@ double TipImpedance::default_stiffness(RobotModel& model, const Tuning& tuning, 
   const Jacobian& jacobian = model.jacobian(model.start_position(), site_);
   double spring = mass * kDefaultBandwidth * kDefaultBandwidth;
   for (int j = 0; j < jacobian.cols(); ++j) {
-    spring =
-        std::min(spring, 0.5 * tuning[j].max_stiffness() / (jacobian.col(j).squaredNorm() + kTiny));
+    spring = std::min(spring, tuning[j].max_stiffness() / (jacobian.col(j).squaredNorm() + kTiny));
   }
   return spring;
 }

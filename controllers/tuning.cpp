@@ -81,9 +81,9 @@ double JointTuning::resonance() const {
 }
 
 double JointTuning::max_stiffness() const {
-  // A damping ratio of a half; a spring's lag is negative damping; and a rotor that is held much
+  // A damping ratio of 0.35; a spring's lag is negative damping; and a rotor that is held much
   // harder than the gear holds the link no longer moves enough to damp it.
-  return std::min({max_damping * max_damping / inertia, max_damping / (10 * torque_lag),
+  return std::min({2 * max_damping * max_damping / inertia, max_damping / (10 * torque_lag),
                    inertia / (25 * (torque_lag + velocity_lag) * (torque_lag + velocity_lag)),
                    0.4 * inertia * antiresonance() * antiresonance(), 0.5 * gear_stiffness});
 }

@@ -1,5 +1,7 @@
 """Observers and compensators, for use inside a controller of your own."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np

@@ -7,7 +7,7 @@
 namespace drivetwin {
 
 CollisionGuard::CollisionGuard() {
-  observer.bandwidth = 200;
+  observer.bandwidth = 80;  // rad/s; below the ripple that transmission error makes at speed
   observer.source = DisturbanceObserver::Source::torque_sensor;
 }
 

@@ -10,7 +10,7 @@ using Method = FrictionCompensation::Method;
 double default_share(Method method) {
   // Whatever feeds velocity back must leave some friction, or the joint hunts or runs away.
   if (method == Method::model) return 0.7;
-  return method == Method::feedforward ? 1 : 0.98;
+  return method == Method::feedforward ? 1 : 0.99;
 }
 
 }  // namespace
@@ -20,7 +20,7 @@ void FrictionCompensation::declare(Parameters& p) {
            "From the model at the target's or the measured velocity, or observed with the torque "
            "sensor; auto is the last, on joints with friction to speak of");
   p.number("share", &share, "", {0, 2},
-           "How much of it is cancelled; if unset, 1 by feedforward, 0.7 by model, 0.98 by sensor");
+           "How much of it is cancelled; if unset, 1 by feedforward, 0.7 by model, 0.99 by sensor");
   p.number("bandwidth", &bandwidth, "rad/s", kBandwidths, "Of the observer on the torque sensor");
 }
 
