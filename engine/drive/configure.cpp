@@ -77,13 +77,14 @@ void configure_gear(GearLanes& g, int i, const Drive& drive, double least_link_i
   g.error_periods[i] = gear.transmission_error_periods;
   g.link_damping[i] = drive.link.damping;
 
-  // Each slider holds a quarter of K1 x width, which opens a full loop by that width at zero
-  // torque.
+  // A full loop crosses zero torque at half its width w, where K w / 2 = (2 + 1 + 1/4) x the torque
+  // that each slider holds.
   constexpr std::array kTravelPerWidth{0.5, 2.0};
+  const double held_per_width = gear.hysteresis > 0 ? std::ranges::min(gear.stiffness) / 6.5 : 0;
   double stiffest = *std::ranges::max_element(gear.stiffness);
   for (int k = 0; k < 2; ++k) {
     g.slider_travel[k][i] = kTravelPerWidth[k] * gear.hysteresis;
-    g.slider_stiffness[k][i] = gear.hysteresis > 0 ? gear.stiffness[0] / 4 / kTravelPerWidth[k] : 0;
+    g.slider_stiffness[k][i] = held_per_width / kTravelPerWidth[k];
     stiffest += g.slider_stiffness[k][i];
   }
 

@@ -23,13 +23,23 @@ Lanes spring_energy(const GearLanes& g, const Lanes& twist) {
          spring_torque(g, g.preload_twist) * abs(play);
 }
 
+/// What the sliders' springs hold, less the work of their share of the first loading.
+Lanes slider_energy(const GearLanes& g, const Lanes& engaged) {
+  Lanes energy;
+  for (int i = 0; i < 2; ++i) {
+    const Lanes first = limit(engaged, g.slider_travel[i]);
+    energy += g.slider_stiffness[i] *
+              (0.5 * g.slider[i] * g.slider[i] - first * (engaged - 0.5 * first));
+  }
+  return energy;
+}
+
 /// Velocities belong to half a tick ago, so positions are taken back to that moment too.
 Lanes elastic_energy(const Block& b) {
   const GearLanes& g = b.gear;
   const Lanes twist_rate = b.now.rotor_velocity * g.speed_ratio - b.now.link_velocity;
   return spring_energy(g, b.now.gear_twist - twist_rate * (kTickPeriod / 2)) +
-         0.5 * (g.slider_stiffness[0] * g.slider[0] * g.slider[0] +
-                g.slider_stiffness[1] * g.slider[1] * g.slider[1]);
+         slider_energy(g, g.engaged_twist);
 }
 
 Lanes magnetic_energy(const Block& b) {

@@ -36,6 +36,7 @@ DRIVETWIN_INLINE void update_gear(Block& b) {
       b.needs.play ? b.now.gear_twist - open_play(g, b.now.gear_twist) : b.now.gear_twist;
 
   // Hysteresis: springs in series with sliders (Maxwell slip), whose loops close exactly.
+  // What they carry on first loading is taken off the spring, so that it follows the catalogue.
   const Lanes stretch = engaged - g.engaged_twist;
   g.engaged_twist = engaged;
   g.elastic_torque = spring_torque(g, engaged);
@@ -44,7 +45,7 @@ DRIVETWIN_INLINE void update_gear(Block& b) {
     const Lanes unslipped = g.slider[i] + stretch;
     g.slider[i] = limit(unslipped, g.slider_travel[i]);
     const Lanes torque = g.slider_stiffness[i] * g.slider[i];
-    g.elastic_torque += torque;
+    g.elastic_torque += torque - g.slider_stiffness[i] * limit(engaged, g.slider_travel[i]);
     b.recent_loss.hysteresis += torque * (unslipped - g.slider[i]) * kTickRate;
   }
 }

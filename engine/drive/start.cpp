@@ -63,6 +63,7 @@ void Drives::wind_up(const Vector& position, const Vector& velocity, const Vecto
     b.rotor.turns[i] = std::round(turns);
     b.rotor.angle[i] = turns - std::round(turns);
     b.gear.engaged_twist[i] = twist;
+    for (int k = 0; k < 2; ++k) b.gear.slider[k][i] = limit(twist, b.gear.slider_travel[k])[i];
     b.now.rotor_velocity[i] = velocity[j] * gear.ratio;
     b.now.link_position[i] = position[j];
     b.now.link_velocity[i] = velocity[j];
