@@ -13,6 +13,12 @@ constexpr double kSweepTime = 1.5;  // s each way
 constexpr double kLeadIn = 0.5;     // s of each sweep in which the rotor settles
 constexpr double kSpeedRamp = 0.1;  // s
 
+/// How far the rotor trails the field to carry what the torque sensor reads. Electrical turns
+double load_angle(const Block& b, int lane) {
+  const double pull_out = b.slow.current_d_ref[lane] / b.firmware.amps_per_torque[lane];
+  return std::asin(std::clamp(b.slow.measured_torque[lane] / pull_out, -1.0, 1.0)) / kTurn;
+}
+
 }  // namespace
 
 void Calibration::begin(Block& b, int lane, double inertia) {
@@ -50,7 +56,8 @@ void Calibration::step(Block& b, int lane) {
   b.command.velocity[lane] = speed * kTurn * b.gear.inverse_ratio[lane] / b.motor.pole_pairs[lane];
 
   if (into_sweep > kLeadIn) {
-    const double error = f.forced_angle[lane] - f.reading[lane] * b.motor.commutation[lane];
+    const double error =
+        f.forced_angle[lane] - load_angle(b, lane) - f.reading[lane] * b.motor.commutation[lane];
     cos_sum_ += std::cos(kTurn * error);
     sin_sum_ += std::sin(kTurn * error);
   }

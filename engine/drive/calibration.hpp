@@ -6,7 +6,7 @@ namespace drivetwin {
 
 /// Finds the encoder's zero: d current on a forced angle drags the rotor three electrical turns
 /// forth and back. Friction delays it equally both ways, so the mean difference between encoder
-/// and forced angle is the error of the zero. A steady load would shift it.
+/// and forced angle is the error of the zero. The torque sensor tells what a load adds.
 class Calibration {
  public:
   /// `inertia` is that of rotor and link together, at the joint.

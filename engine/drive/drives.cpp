@@ -28,8 +28,8 @@ Lanes slider_energy(const GearLanes& g, const Lanes& engaged) {
   Lanes energy;
   for (int i = 0; i < 2; ++i) {
     const Lanes first = limit(engaged, g.slider_travel[i]);
-    energy += g.slider_stiffness[i] *
-              (0.5 * g.slider[i] * g.slider[i] - first * (engaged - 0.5 * first));
+    energy +=
+        g.slider_stiffness[i] * (0.5 * g.slider[i] * g.slider[i] - first * (engaged - 0.5 * first));
   }
   return energy;
 }
@@ -52,6 +52,15 @@ Lanes magnetic_energy(const Block& b) {
               m.step_inductance.q * b.now.current_q * b.now.current_q) +
          m.cogging_torque / m.cogging_periods * rotation_of_turns(cogging_turns).cos +
          b.now.motor_torque * half_step;
+}
+
+/// An encoder that comes back has missed whole turns, so they are taken from the link encoder.
+void recount_turns(Block& b, const Mask& where) {
+  FirmwareLanes& f = b.firmware;
+  const Lanes turn_at_joint = kTurn * b.gear.inverse_ratio;
+  f.reading = select(where, read_motor_encoder(b, b.rotor.angle, 0), f.reading);
+  const Lanes turns = round((b.slow.measured_link_position - f.home) / turn_at_joint - f.reading);
+  f.encoder_turns = select(where, turns, f.encoder_turns);
 }
 
 }  // namespace
@@ -96,8 +105,10 @@ Drives::Drives(std::vector<Drive> drives, int seed, Vector least_link_inertia)
 
 void Drives::configure(const std::vector<Drive>& drives, int seed) {
   for (int j = 0; j < joint_count(); ++j) {
-    configure_lane(blocks[j / kLanes], j % kLanes, drives[j], at_start_[j],
-                   {seed, j, least_link_inertia_[j]});
+    Block& b = blocks[j / kLanes];
+    const Mask was_lost = b.sensors.encoder_lost;
+    configure_lane(b, j % kLanes, drives[j], at_start_[j], {seed, j, least_link_inertia_[j]});
+    recount_turns(b, was_lost & ~b.sensors.encoder_lost);
   }
   configure_buses(drives);
   for (std::size_t k = 0; k < blocks.size(); ++k) {
@@ -159,6 +170,7 @@ void Drives::receive(const Command& command) {
     const bool has_voltage = !std::isnan(command.voltage[j]);
     c.has_voltage.set(i, has_voltage);
     if (has_voltage) {
+      c.stiffness[i] = c.damping[i] = c.torque[i] = 0;  // a law that is bypassed meets no limit
       c.voltage.q[i] = command.voltage[j];
       c.voltage.d[i] = has_d_axis && !std::isnan(command.voltage_d[j]) ? command.voltage_d[j] : 0;
     }
@@ -192,8 +204,9 @@ void Drives::emergency_stop() {
   for (Block& b : blocks) {
     const Mask running = ~(b.protection.state & bit(Status::emergency_stop)).nonzero();
     FirmwareLanes& f = b.firmware;
-    hold_torque(b, running, b.now.torque_command);
-    f.torque_limit = select(running, abs(b.now.torque_command), f.torque_limit);
+    const Lanes torque = present_torque(b);
+    hold_torque(b, running, torque);
+    f.torque_limit = select(running, abs(torque), f.torque_limit);
     f.torque_ramp = select(running, f.torque_limit / max(b.protection.stop_time * kTickRate, 1.0),
                            f.torque_ramp);
     b.protection.state = b.protection.state | (running & bit(Status::emergency_stop));

@@ -39,6 +39,7 @@ DRIVETWIN_INLINE void update_gear(Block& b) {
   // What they carry on first loading is taken off the spring, so that it follows the catalogue.
   const Lanes stretch = engaged - g.engaged_twist;
   g.engaged_twist = engaged;
+  const Lanes damper = b.now.gear_torque - g.elastic_torque;
   g.elastic_torque = spring_torque(g, engaged);
 #pragma GCC unroll 2
   for (int i = 0; i < 2; ++i) {
@@ -48,6 +49,7 @@ DRIVETWIN_INLINE void update_gear(Block& b) {
     g.elastic_torque += torque - g.slider_stiffness[i] * limit(engaged, g.slider_travel[i]);
     b.recent_loss.hysteresis += torque * (unslipped - g.slider[i]) * kTickRate;
   }
+  b.now.gear_torque = g.elastic_torque + damper;  // so that log and sensor are not a tick late
 }
 
 struct RotorStep {

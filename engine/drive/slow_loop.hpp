@@ -85,9 +85,10 @@ DRIVETWIN_INLINE void weaken_field(Block& b) {
   const Lanes back_emf = abs(f.speed) * (kTurn * kTickRate) * b.motor.commutation * f.flux;
   const Lanes spare =
       select(back_emf > 0.4 * ceiling, b.slow.voltage_headroom / ceiling - kReserve, 1.0);
+  const Lanes deepest = min(f.current_limit, f.flux / f.inductance.d);  // no flux is left there
   f.weakening_current =
       select(f.weakening_gain > 0.0,
-             clamp(f.weakening_current + f.weakening_gain * spare, -f.current_limit, 0.0), 0.0);
+             clamp(f.weakening_current + f.weakening_gain * spare, -deepest, 0.0), 0.0);
 }
 
 /// The d-axis reference, and with it the amps for each Nm and the room left for q current.
@@ -106,6 +107,13 @@ DRIVETWIN_INLINE void choose_current_d(Block& b) {
       b.gear.inverse_ratio / (b.motor.power_factor * b.motor.pole_pairs * active_flux);
 }
 
+/// What a stop or the watchdog goes on from. Under a voltage command only the current tells.
+DRIVETWIN_INLINE Lanes present_torque(const Block& b) {
+  const FirmwareLanes& f = b.firmware;
+  return select(b.command.has_voltage, limit(f.current.q / f.amps_per_torque, f.torque_limit),
+                b.now.torque_command);
+}
+
 /// Replaces the command by a bare torque in the lanes of `where`.
 DRIVETWIN_INLINE void hold_torque(Block& b, const Mask& where, const Lanes& torque) {
   CommandLanes& c = b.command;
@@ -122,7 +130,7 @@ DRIVETWIN_INLINE void protect(Block& b) {
   const Mask listening = ~(p.state & kDeaf).nonzero();
   p.command_age = select(listening, p.command_age + kSlowPeriod, 0.0);
   const Mask starved = p.enabled & (p.command_age > p.watchdog_time + kSlowPeriod / 2);
-  hold_torque(b, starved, select(p.watchdog_holds, b.now.torque_command, 0.0));
+  if (starved.any()) hold_torque(b, starved, select(p.watchdog_holds, present_torque(b), 0.0));
 
   const Mask found = (starved & bit(Status::watchdog)) |
                      ((abs(b.now.measured_velocity) > p.over_speed) & bit(Status::over_speed)) |
