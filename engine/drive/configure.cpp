@@ -123,8 +123,11 @@ void configure_sensors(SensorSet& s, int i, const Drive& drive, const Fitting& f
     lanes.streams.seed(i, noise_key(fitting.seed, source, fitting.joint));
   };
   configure(s.motor_encoder, drive.motor_encoder, NoiseSource::motor_encoder, kTurn);
+  // A DC motor has one sensor, in leg B, which reads sqrt(3) / 2 of its current.
   configure(s.current_a, drive.current_sensor, NoiseSource::current_a, 1);
-  configure(s.current_b, drive.current_sensor, NoiseSource::current_b, 1);
+  configure(s.current_b, drive.current_sensor, NoiseSource::current_b,
+            is_dc(drive) ? 2 * std::numbers::inv_sqrt3 : 1);
+  if (is_dc(drive)) s.current_a.noise[i] = s.current_a.offset[i] = 0;
   configure(s.link_encoder, drive.link_encoder, NoiseSource::link_encoder, 1);
   configure(s.torque, drive.torque_sensor, NoiseSource::torque_sensor, 1);
   s.encoder_direction[i] = drive.fault.encoder_reversed ? -1 : 1;
