@@ -29,7 +29,8 @@ struct MotorLanes {
 
   Lanes resistance, flux;  // at the present temperatures
   Lanes saturated_flux;
-  Rotation rotation;  // the true electrical angle
+  Lanes ripple_torque;  // of the last tick's PWM ripple, which the currents at its ends miss
+  Rotation rotation;    // the true electrical angle
 };
 
 struct InverterLanes {

@@ -246,7 +246,7 @@ void find_needs(Block& b) {
   b.needs.encoder_noise = (s.motor_encoder.noise > 0.0).any();
   b.needs.implicit_gear = (b.gear.implicit_inertia > 0.0).any();
   b.needs.play = (b.gear.half_play > 0.0).any();
-  if (!b.needs.switching) b.slow.current_ripple = 0.0;
+  if (!b.needs.switching) b.slow.current_ripple = b.motor.ripple_torque = 0.0;
 }
 
 }  // namespace drivetwin

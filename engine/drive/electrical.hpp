@@ -123,6 +123,11 @@ DRIVETWIN_INLINE void run_electrical(Block& b, Tick tick) {
   b.now.voltage_q = step.voltage.q - inverter.on_resistance * step.mean_current.q;
 }
 
+DRIVETWIN_INLINE Lanes air_gap_torque(const MotorLanes& m, const Dq& current) {
+  return m.power_factor * m.pole_pairs * current.q *
+         (m.saturated_flux + (m.inductance.d - m.inductance.q) * current.d);
+}
+
 /// What follows from the rotor's angle and the dq currents.
 DRIVETWIN_INLINE void update_motor(Block& b) {
   MotorLanes& m = b.motor;
@@ -135,8 +140,7 @@ DRIVETWIN_INLINE void update_motor(Block& b) {
 
   m.saturated_flux =
       m.flux / (1.0 + m.saturation_slope * max(abs(current.q) - m.saturation_current, 0.0));
-  b.now.motor_torque = m.power_factor * m.pole_pairs * current.q *
-                       (m.saturated_flux + (m.inductance.d - m.inductance.q) * current.d);
+  b.now.motor_torque = air_gap_torque(m, current) + m.ripple_torque;
   const Lanes cogging = m.cogging_torque * rotation_of_turns(b.rotor.angle * m.cogging_periods).sin;
   b.rotor.drive_torque = b.now.motor_torque + cogging;
 }

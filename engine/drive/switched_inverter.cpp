@@ -93,10 +93,17 @@ class EdgeWalk {
   ElectricalStep sums_;
 };
 
+/// Dead time and resistance skew the ripple, so its mean is not midway between the tick's ends.
+Lanes ripple_torque(const Block& b, const ElectricalStep& step) {
+  const Dq midway{0.5 * (b.now.current_d + step.current.d),
+                  0.5 * (b.now.current_q + step.current.q)};
+  return air_gap_torque(b.motor, step.mean_current) - air_gap_torque(b.motor, midway);
+}
+
 }  // namespace
 
 void switch_edges(Block& b, Tick tick, ElectricalStep& step) {
-  b.slow.current_ripple = 0.0;
+  b.slow.current_ripple = b.motor.ripple_torque = 0.0;
   for (int lane = 0; lane < kLanes; ++lane) {
     const auto halves = static_cast<Tick>(b.inverter.half_periods[lane]);
     if (halves == 0 || b.inverter.off[lane]) continue;
@@ -105,6 +112,7 @@ void switch_edges(Block& b, Tick tick, ElectricalStep& step) {
       walk.half_period(kTickPeriod / static_cast<double>(halves), half % 2 == 0);
     }
     walk.write(step, b.slow.current_ripple);
+    b.motor.ripple_torque[lane] = ripple_torque(b, step)[lane];
   }
   b.slow_peak.current_ripple = max(b.slow_peak.current_ripple, b.slow.current_ripple);
 }
