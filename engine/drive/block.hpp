@@ -51,7 +51,8 @@ struct GearLanes {
   Lanes inverse_ratio;
   std::array<Lanes, 3> stiffness;
   std::array<Lanes, 2> knee_twist;
-  Lanes damping, half_play, preload_twist;
+  Lanes damping, half_play, preload;
+  Lanes play_compliance;  // of the spring, under the preload
   std::array<Lanes, 2> slider_stiffness, slider_travel;
   Lanes error_amplitude, error_periods;
   Lanes link_damping;
@@ -62,6 +63,8 @@ struct GearLanes {
   Lanes engaged_twist;          // the twist without the play
   Lanes speed_ratio;            // link speed over rotor speed, at this angle
   Lanes elastic_torque;
+  Lanes explicit_torque;   // with the damper's
+  Mask in_play, on_flank;  // neither without backlash, or while a preload holds
 };
 
 /// At the motor shaft; the names are those that `dry_friction` expects.

@@ -72,7 +72,9 @@ void configure_gear(GearLanes& g, int i, const Drive& drive, double least_link_i
     g.knee_twist[k][i] = linear ? 0 : gear.twist_at(gear.stiffness_knees[k]);
   g.damping[i] = gear.damping;
   g.half_play[i] = gear.backlash / 2;
-  g.preload_twist[i] = gear.twist_at(gear.preload);
+  g.preload[i] = gear.preload;
+  g.play_compliance[i] = 1 / gear.stiffness_at(gear.preload);
+  g.in_play.set(i, g.in_play[i] && gear.backlash > 0);
   g.error_amplitude[i] = gear.transmission_error / 2;
   g.error_periods[i] = gear.transmission_error_periods;
   g.link_damping[i] = drive.link.damping;

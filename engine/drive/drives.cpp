@@ -12,15 +12,13 @@
 namespace drivetwin {
 namespace {
 
-Lanes spring_energy(const GearLanes& g, const Lanes& twist) {
-  const Lanes play = open_play(g, twist);
-  const Lanes engaged = abs(twist - play);
+Lanes spring_energy(const GearLanes& g, const Lanes& strain) {
+  const Lanes engaged = abs(strain);
   const Lanes past_first = max(engaged - g.knee_twist[0], 0.0);
   const Lanes past_second = max(engaged - g.knee_twist[1], 0.0);
   return 0.5 * (g.stiffness[0] * engaged * engaged +
                 (g.stiffness[1] - g.stiffness[0]) * past_first * past_first +
-                (g.stiffness[2] - g.stiffness[1]) * past_second * past_second) +
-         spring_torque(g, g.preload_twist) * abs(play);
+                (g.stiffness[2] - g.stiffness[1]) * past_second * past_second);
 }
 
 /// What the sliders' springs hold, less the work of their share of the first loading.
@@ -38,8 +36,9 @@ Lanes slider_energy(const GearLanes& g, const Lanes& engaged) {
 Lanes elastic_energy(const Block& b) {
   const GearLanes& g = b.gear;
   const Lanes twist_rate = b.now.rotor_velocity * g.speed_ratio - b.now.link_velocity;
-  return spring_energy(g, b.now.gear_twist - twist_rate * (kTickPeriod / 2)) +
-         slider_energy(g, g.engaged_twist);
+  const Lanes engaged = g.engaged_twist - select(g.in_play, 0.0, twist_rate * (kTickPeriod / 2));
+  const Lanes play = b.now.gear_twist - twist_rate * (kTickPeriod / 2) - engaged;
+  return spring_energy(g, engaged) + slider_energy(g, g.engaged_twist) + g.preload * abs(play);
 }
 
 Lanes magnetic_energy(const Block& b) {

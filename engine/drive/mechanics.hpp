@@ -19,9 +19,24 @@ DRIVETWIN_INLINE Lanes spring_torque(const GearLanes& g, const Lanes& twist) {
          g.stiffness[2] * (twist - second);
 }
 
-/// The part of the twist that lies in the play. A preload keeps it closed up to its own twist.
-DRIVETWIN_INLINE Lanes open_play(const GearLanes& g, const Lanes& twist) {
-  return limit(twist - limit(twist, g.preload_twist), g.half_play);
+/// The part of the twist that lies in the play, which gives way to any torque above the preload.
+/// Hysteresis moves the strain at which the gear is slack, so that is found from the last torque.
+DRIVETWIN_INLINE Lanes open_play(GearLanes& g, const Lanes& twist) {
+  const Lanes from_slack = twist - (g.engaged_twist - g.elastic_torque * g.play_compliance);
+  const Lanes preload_twist = g.preload * g.play_compliance;
+  const Lanes beyond_preload = abs(from_slack) - preload_twist;
+  g.in_play = ~(beyond_preload < 0.0) & (beyond_preload < g.half_play);
+  g.on_flank = (beyond_preload > g.half_play) & (g.half_play > 0.0);
+  return limit(from_slack - limit(from_slack, preload_twist), g.half_play);
+}
+
+/// It is idle within the play, and cannot make the teeth pull.
+DRIVETWIN_INLINE Lanes damper_torque(const Block& b) {
+  const GearLanes& g = b.gear;
+  const Lanes damper = g.damping * (b.now.rotor_velocity * g.speed_ratio - b.now.link_velocity);
+  if (!b.needs.play) return damper;
+  const Mask pulling = g.on_flank & ((g.elastic_torque + damper) * g.elastic_torque < 0.0);
+  return select(g.in_play, 0.0, select(pulling, -g.elastic_torque, damper));
 }
 
 /// What follows from the rotor's and the link's positions.
@@ -39,7 +54,6 @@ DRIVETWIN_INLINE void update_gear(Block& b) {
   // What they carry on first loading is taken off the spring, so that it follows the catalogue.
   const Lanes stretch = engaged - g.engaged_twist;
   g.engaged_twist = engaged;
-  const Lanes damper = b.now.gear_torque - g.elastic_torque;
   g.elastic_torque = spring_torque(g, engaged);
 #pragma GCC unroll 2
   for (int i = 0; i < 2; ++i) {
@@ -49,7 +63,11 @@ DRIVETWIN_INLINE void update_gear(Block& b) {
     g.elastic_torque += torque - g.slider_stiffness[i] * limit(engaged, g.slider_travel[i]);
     b.recent_loss.hysteresis += torque * (unslipped - g.slider[i]) * kTickRate;
   }
-  b.now.gear_torque = g.elastic_torque + damper;  // so that log and sensor are not a tick late
+
+  // For log and sensor, the last tick's implicit term stands in for the one that is yet to come.
+  const Lanes implicit_torque = b.now.gear_torque - g.explicit_torque;
+  g.explicit_torque = g.elastic_torque + damper_torque(b);
+  b.now.gear_torque = g.explicit_torque + implicit_torque;
 }
 
 struct RotorStep {
@@ -73,12 +91,7 @@ DRIVETWIN_INLINE RotorStep step_rotor(const Block& b, const Lanes& gear_torque,
 /// The torque on the link, as far as it is known before the link's acceleration.
 DRIVETWIN_INLINE void load_link(Block& b) {
   const GearLanes& g = b.gear;
-  Lanes damper = g.damping * (b.now.rotor_velocity * g.speed_ratio - b.now.link_velocity);
-  if (b.needs.play) {
-    const Lanes beyond_preload = abs(b.now.gear_twist) - g.preload_twist;
-    damper = select(~(beyond_preload < 0.0) & (beyond_preload < g.half_play), 0.0, damper);
-  }
-  b.now.gear_torque = g.elastic_torque + damper;
+  b.now.gear_torque = g.explicit_torque;
   if (b.needs.implicit_gear) {
     const Lanes inertia = b.rotor.inertia + g.implicit_inertia * g.inverse_ratio * g.inverse_ratio;
     const Lanes gained =

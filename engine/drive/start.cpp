@@ -67,7 +67,8 @@ void Drives::wind_up(const Vector& position, const Vector& velocity, const Vecto
     b.now.rotor_velocity[i] = velocity[j] * gear.ratio;
     b.now.link_position[i] = position[j];
     b.now.link_velocity[i] = velocity[j];
-    b.now.gear_torque[i] = b.gear.elastic_torque[i] = b.command.torque[i] = torque[j];
+    b.gear.elastic_torque[i] = b.gear.explicit_torque[i] = torque[j];
+    b.now.gear_torque[i] = b.command.torque[i] = torque[j];
   }
 }
 
