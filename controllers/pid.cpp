@@ -72,9 +72,9 @@ void Pid::reset_law(const Measurement& m, const Vector& holding) {
 bool Pid::winds_up(const Measurement& m, int joint, double demand, double error) const {
   constexpr auto kLimits =
       bit(Status::torque_limit) | bit(Status::current_limit) | bit(Status::voltage_limit);
-  const bool faulted = m.status[joint] >= bit(Status::watchdog);
+  const bool deaf = m.status[joint] >= bit(Status::calibrating);  // or faulted
   const bool limited = (m.status[joint] & kLimits) != 0 || std::abs(demand) > output_limit_[joint];
-  return anti_windup && (faulted || (limited && demand * error > 0));
+  return anti_windup && (deaf || (limited && demand * error > 0));
 }
 
 void Pid::update_law(const Measurement& m, Command& command) {
