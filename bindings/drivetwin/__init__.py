@@ -27,6 +27,8 @@ _PUBLIC = {
     "Sine": "declared",
     "Step": "declared",
     "Drive": "drive",
+    "Dynamometer": "dynamometer",
+    "DynamometerResult": "dynamometer",
     "DivergenceError": "errors",
     "DriveFaultWarning": "errors",
     "InputError": "errors",

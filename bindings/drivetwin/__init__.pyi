@@ -18,6 +18,7 @@ from .declared import (
     StiffnessControl,
 )
 from .drive import Drive
+from .dynamometer import Dynamometer, DynamometerResult
 from .errors import DivergenceError, DriveFaultWarning, InputError, MujocoError
 from .log import CHANNELS, Log
 from .parameters import Controller, Parameter, Trajectory
@@ -36,6 +37,8 @@ __all__ = [
     "DivergenceError",
     "Drive",
     "DriveFaultWarning",
+    "Dynamometer",
+    "DynamometerResult",
     "Energy",
     "FrictionCompensation",
     "Hold",

@@ -369,7 +369,7 @@ class _PIDFriction(Section):
     compensation: Literal["off", "feedforward", "model", "sensor", "auto"]
     """From the model at the target's or the measured velocity, or observed with the torque sensor; auto is the last, on joints with friction to speak of """
     share: float | None
-    """How much of it is cancelled; if unset, 1 by feedforward, 0.7 by model, 0.98 by sensor """
+    """How much of it is cancelled; if unset, 1 by feedforward, 0.7 by model, 0.99 by sensor """
     bandwidth: float
     """Of the observer on the torque sensor [rad/s] """
 
@@ -511,7 +511,7 @@ class _ImpedanceFriction(Section):
     compensation: Literal["off", "feedforward", "model", "sensor", "auto"]
     """From the model at the target's or the measured velocity, or observed with the torque sensor; auto is the last, on joints with friction to speak of """
     share: float | None
-    """How much of it is cancelled; if unset, 1 by feedforward, 0.7 by model, 0.98 by sensor """
+    """How much of it is cancelled; if unset, 1 by feedforward, 0.7 by model, 0.99 by sensor """
     bandwidth: float
     """Of the observer on the torque sensor [rad/s] """
 
@@ -654,7 +654,7 @@ class _StiffnessControlFriction(Section):
     compensation: Literal["off", "feedforward", "model", "sensor", "auto"]
     """From the model at the target's or the measured velocity, or observed with the torque sensor; auto is the last, on joints with friction to speak of """
     share: float | None
-    """How much of it is cancelled; if unset, 1 by feedforward, 0.7 by model, 0.98 by sensor """
+    """How much of it is cancelled; if unset, 1 by feedforward, 0.7 by model, 0.99 by sensor """
     bandwidth: float
     """Of the observer on the torque sensor [rad/s] """
 
@@ -791,7 +791,7 @@ class _AdmittanceFriction(Section):
     compensation: Literal["off", "feedforward", "model", "sensor", "auto"]
     """From the model at the target's or the measured velocity, or observed with the torque sensor; auto is the last, on joints with friction to speak of """
     share: float | None
-    """How much of it is cancelled; if unset, 1 by feedforward, 0.7 by model, 0.98 by sensor """
+    """How much of it is cancelled; if unset, 1 by feedforward, 0.7 by model, 0.99 by sensor """
     bandwidth: float
     """Of the observer on the torque sensor [rad/s] """
 
@@ -858,8 +858,8 @@ class Admittance(Controller):
     """Where the virtual mass, damper and spring act """
     force_bandwidth: float | None
     """The low-pass on the sensed force [rad/s] """
-    lead: float
-    """How far ahead of the virtual robot the position loop aims, over the loop's own lag """
+    lead: float | None
+    """How far ahead of the virtual robot the position loop aims, over the loop's own lag; if unset, 2, or 1 where the force estimate is poor """
     servo_stiffness: Any
     """Of the position loop [Nm/rad] """
     servo_damping: Any
@@ -909,7 +909,7 @@ class Admittance(Controller):
         posture_bandwidth: float = ...,
         space: Literal["tip", "joint"] = ...,
         force_bandwidth: float | None = ...,
-        lead: float = ...,
+        lead: float | None = ...,
         servo_stiffness: Any = ...,
         servo_damping: Any = ...,
         gravity: bool = ...,
@@ -936,7 +936,7 @@ class _CartesianImpedanceFriction(Section):
     compensation: Literal["off", "feedforward", "model", "sensor", "auto"]
     """From the model at the target's or the measured velocity, or observed with the torque sensor; auto is the last, on joints with friction to speak of """
     share: float | None
-    """How much of it is cancelled; if unset, 1 by feedforward, 0.7 by model, 0.98 by sensor """
+    """How much of it is cancelled; if unset, 1 by feedforward, 0.7 by model, 0.99 by sensor """
     bandwidth: float
     """Of the observer on the torque sensor [rad/s] """
 
