@@ -22,4 +22,7 @@ dependencies:
   - matplotlib-base
   - pandas
   - pillow
-  - scipy
+  - scipy >=1.15
+  - cloudpickle
+  - jinja2
+  - tqdm

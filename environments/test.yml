@@ -7,3 +7,6 @@ dependencies:
   - pytest
   - hypothesis
   - ruff
+  - distributed
+  - nbclient
+  - ipykernel

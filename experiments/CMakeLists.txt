@@ -1,4 +1,5 @@
+find_package(Threads REQUIRED)
 drivetwin_library(experiments)
 target_link_libraries(drivetwin_experiments
   PUBLIC drivetwin::engine drivetwin::controllers
-  PRIVATE tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
+  PRIVATE tomlplusplus::tomlplusplus Threads::Threads ${CMAKE_DL_LIBS})

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "drivetwin/experiments/drive_keys.hpp"
+#include "drivetwin/experiments/preset_cache.hpp"
 #include "drivetwin/experiments/registry.hpp"
-#include "drivetwin/experiments/scenario.hpp"
 
 namespace drivetwin {
 namespace {
@@ -105,7 +105,7 @@ void Edit::set(const std::string& key, const Value& value) {
     add_action(key, value);
   } else if (key == "model" || key == "drives") {
     throw InputError("{} cannot change once a simulation is made", key);
-  } else {
+  } else if (!is_task_table(key)) {
     const TopLevel top{change.setup.options, run_settings};
     const Parameters parameters(top);
     if (!parameters.has(key)) {
@@ -131,7 +131,7 @@ void Edit::set_drive(const std::string& key, const Value& value) {
   const std::string prefix = "drive." + joint + ".";
   Drive& drive = change.setup.drives[j];
   if (key == prefix + "preset") {
-    drive = text_of(key, value).empty() ? Drive() : load_drive(text_of(key, value));
+    drive = text_of(key, value).empty() ? Drive() : PresetCache::load(text_of(key, value));
   } else if (key == prefix + "ideal") {
     if (flag_of(key, value)) drive = drive.ideal();
   } else {

@@ -4,6 +4,7 @@
 
 #include "drivetwin/core/clock.hpp"
 #include "drivetwin/core/parameters.hpp"
+#include "drivetwin/experiments/task.hpp"
 
 namespace drivetwin {
 
@@ -11,11 +12,13 @@ namespace drivetwin {
 struct RunSettings {
   std::string description;
   double duration = 2;
+  Task task;
 
   void declare(Parameters& p) {
     p.text("description", &description, "One line on what the scenario shows");
     p.number("duration", &duration, "s", {0, kLongestTime},
              "Of a run, unless another is asked for");
+    p.section("task", task);
   }
 };
 

@@ -25,7 +25,7 @@ def make_scenario(model: Any, drives: Drives, settings: Settings) -> _core.Scena
     keys = flatten(_drive_settings(drives)) | flatten(settings)
     mujoco = import_module("mujoco")
     if isinstance(model, str | os.PathLike):
-        return _core.Scenario({"model": _located(model)} | keys, 0)
+        return _core.Scenario({"model": located(model)} | keys, 0)
     if not isinstance(model, mujoco.MjModel):
         raise InputError(f"model must be a path or a mujoco.MjModel, not {type(model).__name__}")
     return _core.Scenario(keys, model._address)
@@ -35,20 +35,20 @@ def _drive_settings(drives: Drives) -> Settings:
     if isinstance(drives, Drive):
         return {"drive.*": drives}
     if isinstance(drives, str | os.PathLike):
-        return {"drives": _located(drives)}
+        return {"drives": located(drives)}
     if not isinstance(drives, Mapping) or not drives:
         raise InputError(
             f'drives = {drives!r}: must be a Drive, a preset, "auto", or a dict of them by joint'
         )
     return {
-        f"drive.{joint}": {"preset": _located(drive)}
+        f"drive.{joint}": {"preset": located(drive)}
         if isinstance(drive, str | os.PathLike)
         else drive
         for joint, drive in drives.items()
     }
 
 
-def _located(name: PathOrName) -> str:
+def located(name: PathOrName) -> str:
     """A file as an absolute path, so that it is still found from another folder."""
     path = Path(name)
     return str(path.absolute()) if path.suffix and path.is_file() else os.fspath(name)

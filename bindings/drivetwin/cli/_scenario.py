@@ -26,6 +26,10 @@ def add_scenario_arguments(parser: argparse.ArgumentParser, default: str | None 
         default=default,
         help="a name from `drivetwin list`, or a .toml, MJCF or URDF file",
     )
+    add_set_argument(parser)
+
+
+def add_set_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--set",
         action="append",
@@ -34,6 +38,10 @@ def add_scenario_arguments(parser: argparse.ArgumentParser, default: str | None 
         metavar="KEY=VALUE",
         help="override a key, such as drive.elbow.gear.backlash=1e-3; may be repeated",
     )
+
+
+def add_workers_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--workers", type=int, metavar="N", help="threads; one a core by default")
 
 
 def open_simulation(arguments: argparse.Namespace) -> Simulation:

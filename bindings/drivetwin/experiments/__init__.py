@@ -1,0 +1,1 @@
+"""Many runs at once: sweeps, comparisons, tuning, and measurements of impedance."""
