@@ -41,9 +41,13 @@ void StiffnessControl::declare_law(Parameters& p) {
 void StiffnessControl::prepare_stiffness(const RobotModel& model) {
   // Default springs are the motor's; the link feels them through the gear.
   const auto at_link = [&](double (JointTuning::*spring)() const) {
-    return each_joint(tuning(), [&](const JointTuning& joint) {
-      return 1 / (1 / (joint.*spring)() + 1 / joint.gear_stiffness);
-    });
+    Vector values(model.joint_count());
+    for (int j = 0; j < values.size(); ++j) {
+      const JointTuning& joint = tuning()[j];
+      const double series = 1 / (1 / (joint.*spring)() + 1 / joint.gear_stiffness);
+      values[j] = std::min(series, kMostOfGear * softest_gear(model.drive(j)));
+    }
+    return values;
   };
   soft_ = spread("soft_stiffness", soft_stiffness, at_link(&JointTuning::soft_stiffness));
   const Vector precise =

@@ -30,7 +30,10 @@ int velocity_filter_order(const Drive& drive) {
 Complex velocity_response(const Drive& drive, double link_inertia, double gear_stiffness,
                           double speed) {
   const Complex s(0, speed);
-  const Complex gear = gear_stiffness / s + drive.gear.damping;
+  // No damping is stable around a gear that has none at all, so credit it with a trace.
+  const double trace =
+      0.01 * std::sqrt(gear_stiffness * std::min(link_inertia, drive.reflected_inertia()));
+  const Complex gear = gear_stiffness / s + std::max(drive.gear.damping, trace);
   const Complex link = link_inertia * s + drive.link.damping;
   const Complex load =
       drive.reflected_inertia() * s + drive.friction.viscous + gear * link / (gear + link);
@@ -40,14 +43,15 @@ Complex velocity_response(const Drive& drive, double link_inertia, double gear_s
   return std::polar(1.0, -speed * (kPwmDelay + drive.motor_encoder.delay)) / (load * lags);
 }
 
-/// The damping that keeps the Nyquist curve of the drive's velocity loop to the right of -1/2.
+/// The damping that keeps the Nyquist curve of the drive's velocity loop to the right of -1/2,
+/// wherever its phase is within 60 degrees of -180.
 double damping_limit(const Drive& drive, double link_inertia, double gear_stiffness,
                      const auto& filter) {
   double worst = 1e-12;
   const auto visit = [&](double speed) {
     const Complex loop =
         filter(speed) * velocity_response(drive, link_inertia, gear_stiffness, speed);
-    worst = std::max(worst, -loop.real());
+    if (-loop.real() > std::abs(loop) / 2) worst = std::max(worst, -loop.real());
   };
   constexpr int kPoints = 40;
   const double resonance =

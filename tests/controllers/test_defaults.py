@@ -48,3 +48,12 @@ def test_any_arm_follows_a_move_and_settles(law, settings, drive, length, mass):
     assert np.abs(error_of(log)).max() < 0.05  # friction, on a soft spring
     assert np.ptp(log["link_position"], axis=0).max() < 0.015  # sensor noise, on a soft spring
     assert not log["status"].any()
+
+
+@every_law
+def test_a_gear_without_damping_does_not_weaken_the_gains(law):
+    demands = [
+        arm(law(), IDEAL | settings).run(0.01)["stiffness_demand"][-1]
+        for settings in ({}, {"drive.*.gear.damping": 0})
+    ]
+    assert demands[1] == pytest.approx(demands[0], rel=0.01)

@@ -77,6 +77,9 @@ def test_a_plain_position_loop_sags_by_load_over_stiffness():
 def test_the_demanded_stiffness_is_delivered(demand):
     sim = flywheel(dt.StiffnessControl(stiffness=demand))
     assert measured_stiffness(sim) == pytest.approx(demand, rel=0.02)
+    changes = {"controller.observer.enabled": False, "controller.stiffness": demand}
+    error = error_of(dt.load("stiffness_rig", changes).run())
+    assert 0.5 / (error[-1] - error[990]) == pytest.approx(demand, rel=0.02)
 
 
 def test_a_soft_transmission_is_allowed_for():
