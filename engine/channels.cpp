@@ -67,6 +67,7 @@ constexpr std::array kDeclarations{
     SLOW(flux_estimate, "Wb", "The magnet flux that the firmware believes", kOnRequest),
     SLOW(stiffness_demand, "Nm/rad", "What the controller means to give at the link"),
     SLOW(disturbance_estimate, "Nm", "The controller's estimate of the outside torque"),
+    SLOW(collision, "", "1 on every joint once the controller has detected one", kOnRequest),
     TICK(push_torque, "Nm", "From pushes, on the joint", kOnRequest),
     SCENE(vector, tip_position, "m", "Of the tip"),
     SCENE(vector, push_force, "N", "All pushes on the robot"),

@@ -149,6 +149,7 @@ void Host::control(Tick tick, RobotModel& model, Drives& drives) {
       SlowSignals& signals = drives.blocks[j / kLanes].slow;
       signals.stiffness_demand[j % kLanes] = report.stiffness_demand[j];
       signals.disturbance_estimate[j % kLanes] = report.disturbance_estimate[j];
+      signals.collision[j % kLanes] = report.collision ? 1 : 0;
     }
   } else {
     last_control_tick = tick;

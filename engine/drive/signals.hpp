@@ -20,7 +20,7 @@ struct SlowSignals {
   Lanes winding_temperature, housing_temperature, voltage_headroom, current_d_ref, flux_estimate;
   Lanes current_ripple, status;
   Lanes measured_torque, measured_link_position, applied_torque;
-  Lanes target_position, target_velocity, stiffness_demand, disturbance_estimate;
+  Lanes target_position, target_velocity, stiffness_demand, disturbance_estimate, collision;
 };
 
 /// Vectors in the world frame.
