@@ -85,9 +85,10 @@ def strike(collision):
     floor = sim.read("tip_position") - [0, 0, 0.03 + 0.1]
     sim.add_surface("floor", point=floor, normal=[0, 0, 1], stiffness=75e3)
     sim.target = dt.Line(displacement=[0, 0, -0.2], duration=1.875 * 0.2 / 0.25)
-    log = sim.run(3.0, log_rate=20000)
+    channels = ["contact_force", "tip_position", "stiffness_demand", "collision"]
+    log = sim.run(3.0, log_rate=20000, channels=channels)
     touch = np.argmax(log["contact_force"][:, 2] > 0)
-    alarm = np.argmax(log["stiffness_demand"][:, 0] != log["stiffness_demand"][0, 0])
+    alarm = np.argmax(log["collision"][:, 0])
     speed = 2e4 / 100 * (log["tip_position"][touch - 100, 2] - log["tip_position"][touch, 2])
     assert speed == pytest.approx(0.25, rel=0.03)
     return log, log["time"][touch], log["time"][alarm]
@@ -95,7 +96,7 @@ def strike(collision):
 
 @pytest.mark.parametrize("source", SOURCES)
 def test_a_collision_is_detected_quickly(source):
-    _, touch, alarm = strike({"source": source})
+    _, touch, alarm = strike({"source": source, "reaction": "none"})
     print("alarm after", alarm - touch)
     assert 0 < alarm - touch <= 0.020
 
@@ -114,10 +115,21 @@ def test_each_reaction_does_what_it_says():
 def test_a_minute_of_fast_free_motion_raises_no_alarm(source):
     sim = arm(dt.PID(inverse_dynamics=True, collision={"source": source}))
     sim.target = dt.Sine([0.35, 0.4], [0.5, 0.73], fade_in=1)
-    log = sim.run(60.0, channels=["stiffness_demand", "link_velocity", "disturbance_estimate"])
+    log = sim.run(60.0, channels=["collision", "link_velocity", "disturbance_estimate"])
     print("largest estimate", np.abs(log["disturbance_estimate"]).max(axis=0))
     assert np.all(log["link_velocity"][-3000:].max(axis=0) > [1.0, 1.7])
-    assert np.ptp(log["stiffness_demand"], axis=0).max() == 0
+    assert not log["collision"].any()
+
+
+def test_switching_the_guard_off_clears_the_alarm():
+    sim = arm(dt.Impedance(collision=True))
+    sim.push("tip", force=[0, 0, -50], start=0.1, duration=0.1)
+    sim.run(1.0)
+    assert sim.read("collision").all()
+    sim.controller.collision = False
+    sim.controller.collision = True
+    sim.run(0.5)
+    assert not sim.read("collision").any()
 
 
 def ringing(**parts):
