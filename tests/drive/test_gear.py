@@ -72,7 +72,7 @@ def test_cold_grease_is_stiffer():
         settings = {"thermal.start": temperature, "friction.coulomb": 0, "gear.damping": 300}
         return steady(held(only("harmonic_25", "friction", settings=settings), 1.0))["gear_torque"]
 
-    assert drag(0) / drag(20) == approx(np.e, rel=2e-3)
+    assert drag(0) / drag(20) == approx(np.exp(0.058 * 20), rel=2e-3)
 
 
 def test_link_damping_brakes_the_link():
