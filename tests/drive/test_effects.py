@@ -6,7 +6,9 @@ import pytest
 
 import drivetwin as dt
 
-from .rig import EFFECTS, PRESETS, commanded, free, only, pendulum, statuses
+from . import energy
+from .energy import exercise
+from .rig import EFFECTS, PRESETS, commanded, free, only, statuses
 
 # Figures for the effects that harmonic_25 lacks.
 EVERYTHING = {
@@ -15,17 +17,6 @@ EVERYTHING = {
     "current_sensor.offset": 0.05,
     "motor_encoder.delay": 1e-4,
 }
-
-
-def exercise(drive, settings=None):
-    """Swings a load that takes a fifth of the peak torque, with braking and reversals."""
-    torque, rotor = drive.limits.torque, drive.reflected_inertia
-    length = 3 * rotor * 9.81 / (torque / 5)  # makes the link three times the rotor
-    sim = pendulum(drive, torque / 5 / (9.81 * length), length, settings)
-    speed = 2 * np.pi * 3
-    sim.controller = dt.Impedance(stiffness=4 * rotor * 40**2, damping=4 * rotor * 40)
-    sim.target = dt.Sine(amplitude=0.4 * torque / (4 * rotor * speed**2), frequency=3, fade_in=0.2)
-    return sim
 
 
 def trace(drive, event=None):
@@ -49,9 +40,9 @@ def test_ideal_is_the_same_as_switching_its_effects_off():
     ideal = dt.Drive.load("harmonic_25", EVERYTHING).ideal()
     switched = only("harmonic_25", "bus_sag", "pwm_delay", settings=EVERYTHING)
     np.testing.assert_array_equal(trace(ideal), trace(switched))
-    energy = exercise(ideal).run(0.3).energy
-    assert energy.friction_loss == energy.iron_loss == 0
-    assert energy.hysteresis_loss == energy.inverter_loss == 0
+    account = exercise(ideal).run(0.3).energy
+    assert account.friction_loss == account.iron_loss == 0
+    assert account.hysteresis_loss == account.inverter_loss == 0
 
 
 def test_drives_side_by_side_act_as_each_does_alone():
@@ -74,37 +65,14 @@ def test_drives_side_by_side_act_as_each_does_alone():
         np.testing.assert_allclose(column, alone, atol=1e-6 * torque)
 
 
-def energy_error(preset, kind, fault=None):
-    """The account's residual over all the energy that was lost, with the log."""
-    drive = dt.Drive.load(preset, {"inverter.kind": kind})
-    drive.gear.backlash = max(drive.gear.backlash, 2e-4)
-    sim = exercise(drive)
-    if fault:
-        sim.schedule(0.4, fault)
-    log = sim.run(0.6, log_rate=0)
-    return abs(log.energy.residual) / log.energy.losses, log
-
-
 @pytest.mark.parametrize("kind", ["averaged", "switched"])
 @pytest.mark.parametrize("preset", PRESETS)
 def test_the_energy_account_closes(preset, kind):
-    error, log = energy_error(preset, kind)
+    error, log = energy.error(preset, kind)
     assert error < 1e-3 and statuses(log) <= {"voltage_limit", "torque_limit"}
 
 
-FAULTS = [
-    {"emergency_stop": True},
-    {"host.loss": 1.0},
-    {"drive.shaft.fault.encoder_lost": True},
-    {"drive.shaft.fault.encoder_reversed": True},
-    {"drive.shaft.fault.phases_swapped": True},
-    {"drive.shaft.protection.over_current": 0.5},
-    {"drive.shaft.supply.voltage": 5.0},
-]
-
-
-@pytest.mark.filterwarnings("ignore::drivetwin.DriveFaultWarning")
-@pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: next(iter(fault)).split(".")[-1])
+@pytest.mark.parametrize("fault", energy.FAULTS, ids=lambda fault: next(iter(fault)).split(".")[-1])
 @pytest.mark.parametrize("preset", PRESETS)
 def test_the_energy_account_closes_through_a_fault(preset, fault):
-    assert energy_error(preset, "averaged", fault)[0] < 1e-3
+    assert energy.error(preset, "averaged", fault)[0] < 1e-3
