@@ -12,21 +12,26 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
-# Not every build of ImPlot comes with a CMake package.
+# Makes TARGET from a header and a library. Builds of ImGui and ImPlot seldom have a CMake package,
+# and conda's asks for SDL and Vulkan.
+function(find_plain_library target name header)
+  find_library(${name}_LIBRARY ${name})
+  find_path(${name}_INCLUDE_DIR ${header})
+  if(${name}_LIBRARY AND ${name}_INCLUDE_DIR)
+    add_library(${target} UNKNOWN IMPORTED)
+    set_target_properties(${target} PROPERTIES
+      IMPORTED_LOCATION "${${name}_LIBRARY}" INTERFACE_INCLUDE_DIRECTORIES "${${name}_INCLUDE_DIR}")
+  endif()
+endfunction()
+
 if(DRIVETWIN_VIEWER)
-  find_package(glfw3 CONFIG QUIET)
-  find_package(imgui CONFIG QUIET)
+  find_plain_library(glfw glfw GLFW/glfw3.h)
+  find_plain_library(imgui::imgui imgui imgui_impl_glfw.h)
+  find_plain_library(implot::implot implot implot.h)
   find_package(OpenGL QUIET)
   find_package(Fontconfig QUIET)
-  find_library(IMPLOT_LIBRARY implot)
-  find_path(IMPLOT_INCLUDE_DIR implot.h)
-  if(glfw3_FOUND AND imgui_FOUND AND TARGET OpenGL::GL AND Fontconfig_FOUND
-      AND IMPLOT_LIBRARY AND IMPLOT_INCLUDE_DIR)
-    add_library(implot::implot UNKNOWN IMPORTED)
-    set_target_properties(implot::implot PROPERTIES
-      IMPORTED_LOCATION "${IMPLOT_LIBRARY}"
-      INTERFACE_INCLUDE_DIRECTORIES "${IMPLOT_INCLUDE_DIR}"
-      INTERFACE_LINK_LIBRARIES imgui::imgui)
+  if(TARGET glfw AND TARGET imgui::imgui AND TARGET implot::implot AND TARGET OpenGL::GL
+      AND Fontconfig_FOUND)
     set(viewer_dependencies_found TRUE)
   else()
     message(STATUS "Building without the viewer, which needs GLFW, Dear ImGui, ImPlot and Fontconfig")

@@ -1,6 +1,6 @@
 include(CMakePackageConfigHelpers)
 
-install(DIRECTORY models/ DESTINATION share/drivetwin/models COMPONENT runtime OPTIONAL)
+install(DIRECTORY models/ DESTINATION share/drivetwin/models COMPONENT runtime)
 
 write_basic_package_version_file(drivetwin-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(EXPORT drivetwin-targets NAMESPACE drivetwin:: DESTINATION lib/cmake/drivetwin
