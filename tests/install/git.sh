@@ -7,5 +7,5 @@ read -ra packages <"$root/packaging/debian-packages.txt"
 enter_bare_environment
 pip install --quiet "git+$(python -c 'import pathlib, sys; print(pathlib.Path(sys.argv[1]).as_uri())' "$root")"
 use_as_a_newcomer
-if drivetwin view 2>advice; then exit 1; fi
+if drivetwin view two_link 2>advice; then exit 1; fi
 grep ImPlot advice
