@@ -1,6 +1,6 @@
 """The C++ extension. Only what `drivetwin` exports is public."""
 
-from typing import Any, Self, TypeAlias
+from typing import Any, Self, TypeAlias, type_check_only
 
 import numpy as np
 
@@ -19,7 +19,8 @@ class DivergenceError(RuntimeError):
 
 # declarations.cpp
 
-class Declared:  # what the next three have in common; not a class at run time
+@type_check_only
+class Declared:  # what the next three have in common
     def parameters(self) -> list[Parameter]: ...
     def get(self, key: str, /) -> Any: ...
     def changed(self, values: dict[str, Any], /) -> Self: ...
@@ -165,7 +166,8 @@ class Session:
 
 # parts.cpp
 
-class Part(Declared):  # what the next three have in common; not a class at run time
+@type_check_only
+class Part(Declared):  # what the next three have in common
     def update(self, m: Measurement, /) -> np.ndarray: ...
     def reset(self) -> None: ...
     def state(self) -> tuple[bytes, bool, int]: ...

@@ -37,9 +37,10 @@ def test_the_extensions_stub_names_exactly_what_it_has():
     def public(names):
         return {name for name in names if not name.startswith("_")}
 
-    assert declared(tree) - {"Declared"} == public(dir(_core))
+    type_check_only = {name for name, node in classes.items() if node.decorator_list}
+    assert declared(tree) - type_check_only == public(dir(_core))
     for name, node in classes.items():
-        if name != "Declared" and not name.endswith("Error"):
+        if name not in type_check_only and not name.endswith("Error"):
             assert declared(node) == public(dir(getattr(_core, name))), name
 
 
