@@ -29,9 +29,20 @@ from .experiments.stability import stability_map
 from .experiments.sweeping import Sweep, Uniform, sweep
 from .experiments.tasks import TASKS
 from .experiments.tuning import Tuning, tune
+from .identification.bench import (
+    identify_backlash,
+    identify_friction,
+    identify_gear,
+    identify_motor,
+)
+from .identification.fit import identify
+from .identification.result import Identification
 from .log import CHANNELS, Log
 from .parameters import Controller, Parameter, Trajectory
 from .parts import DisturbanceObserver, FrictionCompensation, MotorEstimator
+from .plain_actuator import PlainActuator, export_actuator
+from .ratings import Sizing, sizing
+from .rig import Load
 from .simulation import Simulation, load
 
 __all__ = [
@@ -55,20 +66,24 @@ __all__ = [
     "Explanation",
     "FrictionCompensation",
     "Hold",
+    "Identification",
     "Impedance",
     "InputError",
     "Line",
+    "Load",
     "Log",
     "Measurement",
     "MinimumJerk",
     "MotorEstimator",
     "MujocoError",
     "Parameter",
+    "PlainActuator",
     "Ramp",
     "RobotModel",
     "Samples",
     "Simulation",
     "Sine",
+    "Sizing",
     "Step",
     "StiffnessControl",
     "Sweep",
@@ -77,10 +92,17 @@ __all__ = [
     "Uniform",
     "compare",
     "explain",
+    "export_actuator",
     "frequency_response",
+    "identify",
+    "identify_backlash",
+    "identify_friction",
+    "identify_gear",
+    "identify_motor",
     "load",
     "measure_stiffness",
     "score",
+    "sizing",
     "stability_map",
     "sweep",
     "tune",

@@ -1,9 +1,10 @@
 """The parameters of one joint's actuator."""
 
 import os
-from typing import Self
+from typing import Self, Unpack
 
 from . import _core
+from .datasheet import Figures, drive_keys
 from .declared import DriveParameters
 from .settings import PathOrName, Settings, flatten
 
@@ -16,6 +17,7 @@ class Drive(DriveParameters):
     """
 
     _native: _core.Drive
+    _estimates: dict[str, str]
 
     def __init__(self, settings: Settings | None = None) -> None:
         """A generic small drive with `settings` applied. Most start from `Drive.load`."""
@@ -26,6 +28,23 @@ class Drive(DriveParameters):
     def load(cls, preset: PathOrName, overrides: Settings | None = None) -> Self:
         """Read a bundled preset or a .toml file, with dotted keys that outrank it."""
         return cls._from_native(_core.load_drive(os.fspath(preset), flatten(overrides)))
+
+    @classmethod
+    def from_datasheet(cls, settings: Settings | None = None, **figures: Unpack[Figures]) -> Self:
+        """Build a drive from figures as makers print them; `Figures` lists them.
+
+        `settings` are drive keys whose values are known. `estimates` lists what was not.
+        """
+        drive = cls()
+        values, drive._estimates = drive_keys(figures, flatten(settings))
+        drive.set(values)
+        drive._native.validate()
+        return drive
+
+    @property
+    def estimates(self) -> dict[str, str]:
+        """The keys that `from_datasheet` had to estimate, each with its rule."""
+        return dict(vars(self).get("_estimates", {}))
 
     def save(self, path: PathOrName) -> None:
         """Write a .toml file that `Drive.load` reads."""

@@ -1,0 +1,1 @@
+"""Drive parameters from measurements: bench procedures, and fits of the twin itself."""
