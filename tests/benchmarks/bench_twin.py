@@ -11,9 +11,9 @@ from pathlib import Path
 
 import numpy as np
 from baseline import dcmotor_baseline, rigid_peer, seconds
-from robots import BUNDLED, PUBLIC, write_chains
 
 import drivetwin as dt
+from robots import BUNDLED, PUBLIC, write_chains
 
 TURNS = 5
 SWING = {"target.kind": "sine", "target.amplitude": 0.2, "target.frequency": 0.5}

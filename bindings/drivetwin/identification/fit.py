@@ -56,6 +56,10 @@ def identify(
         _core.index_of("key", key, list(LOAD_KEYS))
     has_load = any(key in LOAD_KEYS for key in [*keys, *values])
     values |= fit if isinstance(fit, Mapping) else {}
+    for key, value in values.items():
+        low, high = LOAD_KEYS[key][1:] if key in LOAD_KEYS else (-np.inf, np.inf)
+        if not (isinstance(value, int | float) and low <= value <= high):
+            raise InputError(f"{key} = {value!r}: must be one number from {low:g} to {high:g}")
     bare = Load((1 if "load.inertia" in keys else 1e-4) * drive.reflected_inertia)
     drive, rig = _with_values(drive, bare, values)
     unknowns = [_unknown(key, drive, rig) for key in keys]
