@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "drivetwin/engine/channel_sources.hpp"
+#include "drivetwin/engine/coupling/vectors.hpp"
 #include "drivetwin/engine/simulation_state.hpp"
 
 namespace drivetwin {
@@ -14,8 +15,6 @@ using Group = ChannelSource::Group;
 const double* field(const void* signals, std::size_t offset) {
   return reinterpret_cast<const double*>(static_cast<const char*>(signals) + offset);
 }
-
-Vector3 to_vector(const Lanes& v) { return {v[0], v[1], v[2]}; }
 
 }  // namespace
 
@@ -132,11 +131,12 @@ void Simulation::copy_state_to(mjData& data) const {
 
 std::vector<PointForce> Simulation::contacts() const {
   std::vector<PointForce> forces;
-  for (const ContactPoint& contact : state_->mechanism.robot_points().contacts) {
-    if (contact.force[2] <= 0) continue;
-    forces.push_back(
-        {to_vector(contact.world_position), to_vector(Interactions::world_force(contact))});
-  }
+  const auto add = [&](const ContactPoint& contact) {
+    const Vector3 force = to_vector(Interactions::world_force(contact));
+    if (!force.isZero(0)) forces.push_back({to_vector(contact.world_position), force});
+  };
+  std::ranges::for_each(state_->mechanism.robot_points().contacts, add);
+  std::ranges::for_each(state_->mechanism.robot_points().constraints, add);
   for (const auto& [position, force] : state_->mechanism.geom_contacts) {
     forces.push_back({to_vector(position), to_vector(force)});
   }

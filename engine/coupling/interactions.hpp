@@ -1,7 +1,7 @@
 #pragma once
 
-// Surfaces and pushes. MuJoCo's kinematics give each point a Jacobian once a step; its force is
-// then worked out in every tick, in newtons and N/m, whatever the length of that step.
+// Surfaces, pushes and fixed geoms. MuJoCo's kinematics give each point a Jacobian once a step; its
+// force is then worked out in every tick, in newtons and N/m, whatever the length of that step.
 
 #include <algorithm>
 #include <array>
@@ -10,9 +10,14 @@
 #include <vector>
 
 #include "drivetwin/core/archive.hpp"
+#include "drivetwin/engine/coupling/soft_constraint.hpp"
 #include "drivetwin/engine/drive/lanes.hpp"
 
 namespace drivetwin {
+
+DRIVETWIN_INLINE Lanes combine(const std::array<Lanes, 3>& columns, const Lanes& weights) {
+  return columns[0] * weights[0] + columns[1] * weights[1] + columns[2] * weights[2];
+}
 
 /// A material point of a body. Vectors are in the point's own axes.
 struct Point {
@@ -33,6 +38,19 @@ struct ContactPoint : Point {
   int geom = 0;
   int feature = 0;     // which corner or end of the geom
   int group_size = 1;  // in the first of the consecutive points of one body on one surface
+};
+
+/// One of MuJoCo's contacts, or a joint limit, which has a normal alone and no place in the world.
+struct ConstraintPoint : ContactPoint {
+  SoftConstraint law;
+  int limited_dof = -1;
+  double limit_sign = 0;
+
+  // The solver's: 1 / R; acceleration beyond the reference, with no force and with it; and K.
+  double mass = 0;
+  Lanes unforced;
+  Lanes excess{0, 0, -1};
+  std::array<Lanes, 3> slope;
 };
 
 /// Axes: the world's.
@@ -67,47 +85,58 @@ struct InteractionTotals {
 struct Interactions {
   int dofs = 0;
   std::vector<ContactPoint> contacts;
+  std::vector<ConstraintPoint> constraints;  // in long steps only
   std::vector<PushPoint> pushes;
   std::vector<Lanes> jacobians;  // for each point, one column for each dof
-  std::vector<Lanes> responses;  // for each point and axis, the acceleration from one newton
+  /// For each point, block of dofs and axis: the force, and the acceleration, from one newton.
+  std::vector<std::array<Lanes, 3>> rows, responses;
+  std::vector<double> mass_matrix;  // M, while there are constraints
+  std::vector<double> workspace;
   InteractionTotals totals;
 
   [[nodiscard]] DRIVETWIN_INLINE int blocks() const { return (dofs + kLanes - 1) / kLanes; }
-  [[nodiscard]] DRIVETWIN_INLINE bool empty() const { return contacts.empty() && pushes.empty(); }
-  void archive(Archive& a) { a(dofs, contacts, pushes, jacobians, responses, totals); }
+  [[nodiscard]] DRIVETWIN_INLINE bool empty() const {
+    return contacts.empty() && constraints.empty() && pushes.empty();
+  }
+  void archive(Archive& a) {
+    a(dofs, contacts, constraints, pushes, jacobians, rows, responses, mass_matrix, workspace,
+      totals);
+  }
 
   /// The motion of a point for a motion of the dofs.
   DRIVETWIN_INLINE Lanes project(const Point& point, const Lanes* motion) const {
+    return project(point, numbers(motion));
+  }
+  DRIVETWIN_INLINE Lanes project(const Point& point, const double* motion) const {
     const Lanes* column = &jacobians[point.index * dofs];
     Lanes result;
-    for (int dof = 0; dof < dofs; ++dof) result += column[dof] * numbers(motion)[dof];
+    for (int dof = 0; dof < dofs; ++dof) result += column[dof] * motion[dof];
     return result;
   }
 
-  DRIVETWIN_INLINE double generalised_force(const Point& point, int dof) const {
-    return dot(jacobians[point.index * dofs + dof], point.force);
+  /// Adds J' f of the pushes, or of the contacts and constraints, to the forces on the dofs.
+  DRIVETWIN_INLINE void load_pushes(Lanes* torque) const {
+    for (const Point& point : pushes) add(rows, point, point.force, torque);
+  }
+  DRIVETWIN_INLINE void load_contacts(Lanes* torque) const {
+    for (const Point& point : contacts) add(rows, point, point.force, torque);
+    for (const Point& point : constraints) add(rows, point, point.force, torque);
   }
 
   DRIVETWIN_INLINE void respond(const Point& point, const Lanes& force, Lanes* acceleration) const {
-    const int count = blocks();
-    const Lanes* response = &responses[point.index * 3 * count];
-    for (int k = 0; k < count; ++k) {
-      acceleration[k] += response[k] * force[0] + response[count + k] * force[1] +
-                         response[2 * count + k] * force[2];
-    }
+    add(responses, point, force, acceleration);
   }
 
-  /// Finds all forces, and adds their effect to `acceleration`. Springs and dampers are implicit,
-  /// as the gear's are: one Gauss-Seidel sweep from the last forces keeps them stable at any
-  /// stiffness, and is exact at rest.
+  /// Finds new forces. `acceleration` comes with the old ones loaded, and leaves with the new.
+  /// Springs and dampers are implicit, as the gear's are: one Gauss-Seidel sweep keeps them stable
+  /// at any stiffness, and is exact at rest.
   DRIVETWIN_INLINE void solve(double h, std::span<SurfaceState> surfaces, Lanes* acceleration) {
-    for (const PushPoint& push : pushes) respond(push, push.force, acceleration);
-    for (const ContactPoint& contact : contacts) respond(contact, contact.force, acceleration);
     for (PushPoint& push : pushes) solve_push(push, h, acceleration);
     for (std::size_t first = 0; first < contacts.size(); first += contacts[first].group_size) {
       solve_group({&contacts[first], static_cast<std::size_t>(contacts[first].group_size)},
                   surfaces[contacts[first].surface], h, acceleration);
     }
+    if (!constraints.empty()) solve_constraints(*this, acceleration);
   }
 
   /// Moves the points on with the new velocities, and sums forces and work.
@@ -122,26 +151,36 @@ struct Interactions {
       push.anchor += push.anchor_velocity * h;
     }
     for (ContactPoint& contact : contacts) {
-      totals.contact_work -= move(contact, h, velocity);
+      move_contact(contact, h, velocity);
       contact.position -= Lanes(0, 0, surfaces[contact.surface].velocity * h);
-      const Lanes force = world_force(contact);
-      totals.contact_force += force;
-      if (contact.on_tool) totals.tool_force += force;
     }
+    for (ConstraintPoint& point : constraints) move_contact(point, h, velocity);
   }
 
   DRIVETWIN_INLINE static Lanes world_force(const ContactPoint& contact) {
-    return contact.axes[0] * contact.force[0] + contact.axes[1] * contact.force[1] +
-           contact.axes[2] * contact.force[2];
+    return combine(contact.axes, contact.force);
   }
 
  private:
+  DRIVETWIN_INLINE void add(const std::vector<std::array<Lanes, 3>>& matrix, const Point& point,
+                            const Lanes& force, Lanes* sum) const {
+    const int count = blocks();
+    for (int k = 0; k < count; ++k) sum[k] += combine(matrix[point.index * count + k], force);
+  }
+
   /// Returns the work done on the point, at its mid-step velocity.
   DRIVETWIN_INLINE double move(Point& point, double h, const Lanes* velocity) const {
     const Lanes before = point.velocity;
     point.velocity = project(point, velocity);
     point.position += point.velocity * h;
     return dot(point.force, before + point.velocity) * (h / 2);
+  }
+
+  DRIVETWIN_INLINE void move_contact(ContactPoint& contact, double h, const Lanes* velocity) {
+    totals.contact_work -= move(contact, h, velocity);
+    const Lanes force = world_force(contact);
+    totals.contact_force += force;
+    if (contact.on_tool) totals.tool_force += force;
   }
 
   DRIVETWIN_INLINE void change_force(Point& point, const Lanes& force, Lanes* acceleration) const {

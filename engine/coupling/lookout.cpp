@@ -5,6 +5,8 @@
 #include <cmath>
 #include <span>
 
+#include "drivetwin/engine/coupling/constraint_rows.hpp"
+
 namespace drivetwin {
 namespace {
 
@@ -42,7 +44,7 @@ Lookout::Lookout(const Robot& robot)
 
 void Lookout::measure_speeds(const mjModel& m, const mjData& d, double elapsed) {
   const double earlier = top_speed_;
-  top_speed_ = 0;
+  top_speed_ = measured_within_ = 0;
   for (const int body : bodies_) {
     // cvel is the spin, and the velocity at the centre of mass of the body's whole tree.
     const Vector3 spin(d.cvel + 6 * body);
@@ -56,13 +58,23 @@ void Lookout::measure_speeds(const mjModel& m, const mjData& d, double elapsed) 
   clearance_ -= travel(2 * std::max(earlier, top_speed_), 0, elapsed);
 }
 
+double Lookout::reach(double duration) const {
+  return travel(2 * top_speed_, kSurpriseAcceleration, duration);
+}
+
 bool Lookout::is_clear(mjModel& m, mjData& d, double duration) {
   if (!limits_are_clear(m, d, duration)) return false;
-  const double needed = travel(2 * top_speed_, kSurpriseAcceleration, duration);
-  if (clearance_ > needed) return true;
-  horizon_ = std::max(horizon_, 2 * needed);
-  measure_clearance(m, d);
-  return clearance_ > needed;
+  if (clearance_ <= reach(duration)) measure_clearance(m, d, reach(duration));
+  return clearance_ > reach(duration);
+}
+
+bool Lookout::adopt(mjModel& m, mjData& d, double duration, std::vector<ConstraintPoint>& points) {
+  measure_clearance(m, d, reach(duration));
+  double fastest = 0;
+  for (const int joint : robot_->joints)
+    fastest = std::max(fastest, std::abs(d.qvel[m.jnt_dofadr[joint]]));
+  return adopt_constraints(*robot_, m, d, reach(duration),
+                           travel(fastest, kSurpriseAngularAcceleration, duration), points);
 }
 
 bool Lookout::limits_are_clear(const mjModel& m, const mjData& d, double duration) const {
@@ -76,16 +88,15 @@ bool Lookout::limits_are_clear(const mjModel& m, const mjData& d, double duratio
   });
 }
 
-void Lookout::measure_clearance(mjModel& m, mjData& d) {
+void Lookout::measure_clearance(mjModel& m, mjData& d, double needed) {
+  if (measured_within_ > needed) return;
+  measured_within_ = horizon_ = std::max(horizon_, 2 * needed);
   widen_gaps(m, *robot_, horizon_);
   mj_collision(&m, &d);
   widen_gaps(m, *robot_, 0);
   clearance_ = horizon_;
   for (const mjContact& contact : std::span(d.contact, d.ncon)) {
-    const auto on_robot = [&](int geom) {
-      return geom >= 0 && robot_->has_body[m.geom_bodyid[geom]];
-    };
-    if (on_robot(contact.geom[0]) || on_robot(contact.geom[1])) {
+    if (touches_robot(*robot_, contact)) {
       clearance_ = std::min(clearance_, contact.dist - contact.includemargin);
     }
   }

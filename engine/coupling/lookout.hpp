@@ -4,6 +4,7 @@
 
 #include "drivetwin/core/archive.hpp"
 #include "drivetwin/core/mujoco.hpp"
+#include "drivetwin/engine/coupling/interactions.hpp"
 #include "drivetwin/engine/robot.hpp"
 
 namespace drivetwin {
@@ -18,6 +19,8 @@ class Lookout {
   void measure_speeds(const mjModel& m, const mjData& d, double elapsed);
   /// Whether no constraint of the robot can close within `duration`. May run collision detection.
   bool is_clear(mjModel& m, mjData& d, double duration);
+  /// If it is not clear: takes over those constraints as `points`. False if they need lockstep.
+  bool adopt(mjModel& m, mjData& d, double duration, std::vector<ConstraintPoint>& points);
   /// After a body has jumped, or time has passed unwatched.
   void forget() { clearance_ = 0; }
 
@@ -28,7 +31,8 @@ class Lookout {
 
  private:
   [[nodiscard]] bool limits_are_clear(const mjModel& m, const mjData& d, double duration) const;
-  void measure_clearance(mjModel& m, mjData& d);
+  [[nodiscard]] double reach(double duration) const;
+  void measure_clearance(mjModel& m, mjData& d, double needed);
 
   const Robot* robot_;
   std::vector<int> bodies_;    // those that move and collide
@@ -36,7 +40,8 @@ class Lookout {
   std::vector<double> speeds_;
   double top_speed_ = 0;
   double clearance_ = 0;
-  double horizon_ = 0;  // how far the next measurement looks
+  double measured_within_ = 0;  // in this step; zero if `d` holds no contacts of it
+  double horizon_ = 0;          // how far the next measurement looks
 };
 
 }  // namespace drivetwin

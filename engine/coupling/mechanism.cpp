@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "drivetwin/engine/coupling/vectors.hpp"
+
 namespace drivetwin {
 namespace {
 
@@ -141,7 +143,7 @@ Mechanism::Stance Mechanism::stance(const Options& options) {
     stance.least_inertia[j] = least;
   }
   const Vector3 tip = tip_.position(d);
-  now.tip_position = {tip.x(), tip.y(), tip.z()};
+  now.tip_position = to_lanes(tip);
   return stance;
 }
 
@@ -217,9 +219,8 @@ void Mechanism::copy_state_to(mjData& data, std::span<const Block> blocks) const
   // As forces on bodies, so that MuJoCo's force sensors see them.
   mj_kinematics(&m, &data);
   const auto apply = [&](int body, const Lanes& position, const Lanes& force) {
-    const Vector3 push(force[0], force[1], force[2]);
-    const Vector3 arm =
-        Vector3(position[0], position[1], position[2]) - Vector3(data.xipos + 3 * body);
+    const Vector3 push = to_vector(force);
+    const Vector3 arm = to_vector(position) - Vector3(data.xipos + 3 * body);
     Vector3::Map(data.xfrc_applied + 6 * body) += push;
     Vector3::Map(data.xfrc_applied + 6 * body + 3) += arm.cross(push);
   };
@@ -235,8 +236,8 @@ void Mechanism::archive(Archive& a) {
   List state(mj_stateSize(&model(), mjSTATE_INTEGRATION));
   mj_getState(&model(), mujoco_.data(), state.data(), mjSTATE_INTEGRATION);
   a(state, surroundings_.surfaces, lookout_, long_step_, robot_points_, loose_points_);
-  a(step_start_, step_end_, lockstep_, robot_constrained_, has_joint_pushes_, joint_push_,
-    joint_push_rate_, constraint_force_, constraint_work_, passive_work_, joint_push_work_);
+  a(step_start_, step_end_, lockstep_, has_joint_pushes_, joint_push_, joint_push_rate_,
+    constraint_force_, constraint_work_, passive_work_, joint_push_work_);
   a(geom_contacts, now, tool_force);
   if (!a.loading()) return;
   mj_setState(&model(), mujoco_.data(), state.data(), mjSTATE_INTEGRATION);

@@ -98,7 +98,6 @@ class Mechanism {
   Tick step_start_ = 0;
   Tick step_end_ = 0;
   bool lockstep_ = false;
-  bool robot_constrained_ = false;  // in the last MuJoCo step
   bool has_joint_pushes_ = false;
   std::vector<Lanes> joint_push_, joint_push_rate_;  // Nm, and Nm a tick
   Vector constraint_force_;                          // of the last MuJoCo step
@@ -119,8 +118,12 @@ DRIVETWIN_INLINE void Mechanism::step_alone(std::span<Block, kBlocks> blocks) {
   Lanes* acceleration = acceleration_.data();
   Lanes* velocity = velocity_.data();
   for (std::size_t k = 0; k < count; ++k) torque[k] = blocks[k].link_torque + joint_push_[k];
-  long_step_.accelerate(static_cast<int>(count), torque, acceleration);
   const bool has_points = !robot_points_.empty();
+  if (has_points) {
+    robot_points_.load_pushes(torque);
+    robot_points_.load_contacts(torque);
+  }
+  long_step_.accelerate(static_cast<int>(count), torque, acceleration);
   if (has_points) robot_points_.solve(kTickPeriod, surroundings_.surfaces, acceleration);
   for (std::size_t k = 0; k < count; ++k) {
     blocks[k].link_acceleration = acceleration[k];
@@ -135,16 +138,13 @@ DRIVETWIN_INLINE void Mechanism::step_alone(std::span<Block, kBlocks> blocks) {
   now.contact_force_norm = std::sqrt(dot(now.contact_force, now.contact_force));
   now.push_force = robot_points_.totals.push_force;
   tool_force = robot_points_.totals.tool_force;
+  for (std::size_t k = 0; k < count; ++k) torque[k] = joint_push_[k];
+  robot_points_.load_pushes(torque);
   for (std::size_t k = 0; k < count; ++k) {
-    blocks[k].now.push_torque = joint_push_[k];
+    blocks[k].now.push_torque = torque[k];
     joint_push_work_ -=
         dot(joint_push_[k], blocks[k].now.link_velocity + velocity[k]) * (kTickPeriod / 2);
     joint_push_[k] += joint_push_rate_[k];
-  }
-  for (const PushPoint& push : robot_points_.pushes) {
-    for (int j = 0; j < robot_points_.dofs; ++j) {
-      blocks[j / kLanes].now.push_torque[j % kLanes] += robot_points_.generalised_force(push, j);
-    }
   }
 }
 

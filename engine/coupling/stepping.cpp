@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "drivetwin/engine/coupling/mechanism.hpp"
+#include "drivetwin/engine/coupling/vectors.hpp"
 
 namespace drivetwin {
 namespace {
@@ -19,6 +20,21 @@ Tick next_multiple(Tick tick, Tick length) { return (tick / length + 1) * length
 
 void pack(const mjtNum* values, mjtSize count, std::vector<Lanes>& lanes) {
   for (int i = 0; i < count; ++i) lanes[i / kLanes][i % kLanes] = values[i];
+}
+
+/// One Euler step of length h carries a falling body farther than the ticks would, by
+/// (h - tick) / 2 times its change of velocity. `velocity` is the one before, and is used up.
+void correct_free_flight(const mjModel& m, mjData& d, Vector& velocity, double h) {
+  for (int tree = 0; tree < m.ntree; ++tree) {
+    const int first = m.tree_dofadr[tree];
+    const int count = m.tree_dofnum[tree];
+    const bool flies = std::ranges::all_of(
+        std::array{d.qfrc_constraint, d.qfrc_applied, d.qfrc_passive, d.qfrc_actuator},
+        [&](const mjtNum* force) { return mju_isZero(force + first, count) != 0; });
+    for (int dof = first; dof < first + count; ++dof)
+      velocity[dof] = flies ? velocity[dof] - d.qvel[dof] : 0;
+  }
+  mj_integratePos(&m, d.qpos, velocity.data(), (h - kTickPeriod) / 2);
 }
 
 void throw_on_warnings(const mjData& d) {
@@ -45,13 +61,16 @@ Tick Mechanism::choose_length(Tick tick) {
     if (surroundings_.loose_object_near(m, d, margin, moves)) return 0;
   }
   if (length > kSlowTicks && lookout_.is_clear(m, d, to_seconds(length))) return length;
-  return lookout_.is_clear(m, d, kSlowPeriod) ? std::min<Tick>(length, kSlowTicks) : 0;
+  const bool can_follow = lookout_.is_clear(m, d, kSlowPeriod) ||
+                          lookout_.adopt(m, d, kSlowPeriod, robot_points_.constraints);
+  return can_follow ? std::min<Tick>(length, kSlowTicks) : 0;
 }
 
 void Mechanism::begin_step(Tick tick, std::span<Block> blocks) {
   const Tick pushes_change = surroundings_.update_pushes(tick);
   Tick longest = 0;
-  if (always_lockstep_ || robot_constrained_) {
+  robot_points_.constraints.clear();
+  if (always_lockstep_) {
     lookout_.forget();
   } else {
     load_links(blocks, kTickPeriod / 2);
@@ -86,10 +105,11 @@ void Mechanism::begin_long_step(Tick tick, std::span<Block> blocks) {
   surroundings_.find_contacts(m, d, true, kSurfaceMargin + travel, robot_points_);
 
   double allowed = std::min(long_step_.trusted_ticks(), static_cast<double>(step_end_ - tick));
-  if (!robot_points_.contacts.empty() || surroundings_.has_moving_pushes()) {
+  const bool near_contact = !robot_points_.contacts.empty() || !robot_points_.constraints.empty();
+  if (near_contact || surroundings_.has_moving_pushes()) {
     allowed = std::min<double>(allowed, kSlowTicks);
   }
-  if (!robot_points_.contacts.empty() || surroundings_.has_point_pushes()) {
+  if (near_contact || surroundings_.has_point_pushes()) {
     double fastest = 1e-9;
     for (const int dof : dofs_) fastest = std::max(fastest, std::abs(d.qvel[dof]));
     allowed = std::clamp(kLargestTurn * kTickRate / fastest, 1.0, allowed);
@@ -110,7 +130,7 @@ void Mechanism::begin_long_step(Tick tick, std::span<Block> blocks) {
   load_joint_pushes(tick, lead);
   const Vector3 tip = tip_.position(d);
   now = {};
-  now.tip_position = {tip.x(), tip.y(), tip.z()};
+  now.tip_position = to_lanes(tip);
   tool_force = 0.0;
   geom_contacts.clear();
 }
@@ -126,13 +146,15 @@ void Mechanism::load_joint_pushes(Tick tick, double lead) {
 void Mechanism::end_step(Tick tick, std::span<const Block> blocks) {
   const bool under_way = tick > step_start_ && step_end_ > step_start_;
   if (under_way && !lockstep_ && has_loose_objects_) {
-    // The robot only stands in here: it is clear of everything, and its result is not used.
+    // The robot only stands in here: it touches no loose object, and its result is not used.
     load_links(blocks, 0);
     mjData& d = *mujoco_.data();
     mju_zero(d.qfrc_applied, static_cast<int>(model().nv));
     mj_fwdPosition(&model(), &d);
     mj_fwdVelocity(&model(), &d);
+    std::copy_n(d.qvel, model().nv, earlier_velocity_.data());
     step_mujoco(step_start_, to_seconds(tick - step_start_), false);
+    correct_free_flight(model(), d, earlier_velocity_, to_seconds(tick - step_start_));
   }
   step_end_ = step_start_;
 }
@@ -165,24 +187,22 @@ void Mechanism::step_with_mujoco(Tick tick, std::span<Block> blocks) {
   const auto distance = [&](int dof) {
     return (earlier_velocity_[dof] + d.qvel[dof]) * (kTickPeriod / 2);
   };
-  robot_constrained_ = false;
   for (const int dof : robot_dofs_) {
-    robot_constrained_ = robot_constrained_ || d.qfrc_constraint[dof] != 0;
     constraint_work_ -= d.qfrc_constraint[dof] * distance(dof);
     passive_work_ -=
         (d.qfrc_passive[dof] - d.qfrc_gravcomp[dof] + d.qfrc_actuator[dof]) * distance(dof);
   }
+  std::ranges::fill(torque_, Lanes());
+  robot_points_.load_pushes(torque_.data());
   for (int j = 0; j < std::ssize(dofs_); ++j) {
     Block& b = blocks[j / kLanes];
     const int dof = dofs_[j];
     b.link_acceleration[j % kLanes] = (d.qvel[dof] - earlier_velocity_[dof]) * kTickRate;
-    double push_torque = joint_push_[j / kLanes][j % kLanes];
-    joint_push_work_ -= push_torque * distance(dof);
-    for (const PushPoint& push : robot_points_.pushes)
-      push_torque += robot_points_.generalised_force(push, dof);
-    b.now.push_torque[j % kLanes] = push_torque;
+    const double on_joint = joint_push_[j / kLanes][j % kLanes];
+    joint_push_work_ -= on_joint * distance(dof);
+    b.now.push_torque[j % kLanes] = on_joint + numbers(torque_.data())[dof];
   }
-  now.tip_position = {tip.x(), tip.y(), tip.z()};
+  now.tip_position = to_lanes(tip);
   for (const int dof : robot_dofs_) {
     now.tip_position += Lanes(tip_jacobian_(0, dof), tip_jacobian_(1, dof), tip_jacobian_(2, dof)) *
                         (d.qvel[dof] * kTickPeriod);
@@ -232,16 +252,17 @@ void Mechanism::apply_points(Tick tick, double h, bool with_robot) {
     surroundings_.complete(step, on_robot, points);
     if (points.empty()) continue;
 
-    mj_solveM(&m, &d, d.qacc, constraint_force_.data(), 1);
+    const auto loaded = [&](const mjtNum* others) {
+      pack(others, m.nv, torque_);
+      points.load_pushes(torque_.data());
+      points.load_contacts(torque_.data());
+      return numbers(torque_.data());
+    };
+    mj_solveM(&m, &d, d.qacc, loaded(constraint_force_.data()), 1);
     mju_addTo(d.qacc, d.qacc_smooth, static_cast<int>(m.nv));
     pack(d.qacc, m.nv, acceleration_);
     points.solve(h, surroundings_.surfaces, acceleration_.data());
-    for (int dof = 0; dof < m.nv; ++dof) {
-      for (const Point& point : points.pushes)
-        d.qfrc_applied[dof] += points.generalised_force(point, dof);
-      for (const Point& point : points.contacts)
-        d.qfrc_applied[dof] += points.generalised_force(point, dof);
-    }
+    std::copy_n(loaded(d.qfrc_applied), m.nv, d.qfrc_applied);
     applied = true;
   }
   if (applied) mj_fwdAcceleration(&m, &d);
@@ -253,7 +274,7 @@ void Mechanism::sum_geom_contacts() {
   now.contact_force = robot_points_.totals.contact_force;
   tool_force = robot_points_.totals.tool_force;
   geom_contacts.clear();
-  for (int i = 0; i < d.ncon && robot_constrained_; ++i) {
+  for (int i = 0; i < d.ncon; ++i) {
     const mjContact& contact = d.contact[i];
     const auto body = [&](int side) {
       return contact.geom[side] < 0 ? 0 : m.geom_bodyid[contact.geom[side]];
@@ -265,7 +286,7 @@ void Mechanism::sum_geom_contacts() {
     const int side = robot_->has_body[body(1)] ? 1 : 0;
     const Vector3 world =
         Matrix3::Map(contact.frame) * Vector3(local.data()) * (side == 1 ? 1 : -1);
-    const Lanes force(world.x(), world.y(), world.z());
+    const Lanes force = to_lanes(world);
     geom_contacts.push_back({{contact.pos[0], contact.pos[1], contact.pos[2]}, force});
     now.contact_force += force;
     if (m.body_weldid[body(side)] == m.body_weldid[tip_.body]) tool_force += force;

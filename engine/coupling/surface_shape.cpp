@@ -15,7 +15,7 @@ class SurfaceShape::Finder {
       : shape_(shape),
         origin_(shape.origin_ + offset * shape.axes_.col(2)),
         centre_(shape.axes_.transpose() * (Vector3(d.geom_xpos + 3 * geom) - origin_)),
-        geom_axes_(d.geom_xmat + 9 * geom),
+        d_(d),
         margin_(margin),
         touches_(touches) {}
 
@@ -28,7 +28,7 @@ class SurfaceShape::Finder {
       return;
     }
     // MuJoCo's matrices are stored by rows, so this view of one is its transpose.
-    turn_ = (Matrix3::Map(geom_axes_) * shape_.axes_).transpose();
+    turn_ = (Matrix3::Map(d_.geom_xmat + 9 * id) * shape_.axes_).transpose();
     const Vector3 inward = -turn_.transpose() * from_centre.normal;
     switch (m.geom_type[id]) {
       case mjGEOM_CAPSULE:
@@ -46,7 +46,7 @@ class SurfaceShape::Finder {
       default:
         mesh(m, m.geom_dataid[id]);
     }
-    if (shape_.size_ && m.geom_type[id] != mjGEOM_CAPSULE) slab_edge(m, id, inward);
+    if (shape_.size_ && m.geom_type[id] != mjGEOM_CAPSULE) facing_point(m, id, from_centre.normal);
   }
 
  private:
@@ -120,26 +120,24 @@ class SurfaceShape::Finder {
     }
   }
 
-  /// A face wider than the slab has no corner on it. It meets the slab's nearest point instead,
-  /// found by a ray from that point into the geom.
-  void slab_edge(const mjModel& m, int id, const Vector3& inward) {
-    const Nearest from_centre = shape_.nearest(centre_);
-    const double reach = 2 * m.geom_rbound[id];
-    const Vector3 target = -inward;
-    const Vector3 start = (from_centre.distance + reach) * inward;
-    const Vector3 zero = Vector3::Zero();
-    const Matrix3 identity = Matrix3::Identity();
-    const bool is_mesh = m.geom_type[id] == mjGEOM_MESH || m.geom_type[id] == mjGEOM_SDF;
-    if (is_mesh) return;
-    const double hit = mju_rayGeom(zero.data(), identity.data(), m.geom_size + 3 * id, start.data(),
-                                   target.data(), m.geom_type[id], nullptr);
-    if (hit >= 0) corner(kSideFeature, start + hit * target);
+  /// A face wider than the slab has no corner on it. So a ray from the slab's nearest point
+  /// towards the geom's centre finds one more point to try.
+  void facing_point(const mjModel& m, int id, const Vector3& normal) {
+    const Vector3 direction = shape_.axes_ * normal;
+    const Vector3 centre(d_.geom_xpos + 3 * id);
+    const double back = 2 * m.geom_rbound[id];
+    const Vector3 start = centre - back * direction;
+    const double hit = m.geom_dataid[id] >= 0
+                           ? mj_rayMesh(&m, &d_, id, start.data(), direction.data(), nullptr)
+                           : mju_rayGeom(centre.data(), d_.geom_xmat + 9 * id, m.geom_size + 3 * id,
+                                         start.data(), direction.data(), m.geom_type[id], nullptr);
+    if (hit >= 0) sphere(kSideFeature, centre_ + (hit - back) * normal, 0);
   }
 
   const SurfaceShape& shape_;
   Vector3 origin_;
   Vector3 centre_;
-  const mjtNum* geom_axes_;
+  const mjData& d_;
   Matrix3 turn_;  // from the geom's frame to the surface's
   double margin_;
   std::vector<Touch>& touches_;

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <limits>
 
+#include "drivetwin/engine/coupling/vectors.hpp"
+
 namespace drivetwin {
 namespace {
 
 constexpr Tick kNever = std::numeric_limits<Tick>::max();
 constexpr double kRelaxationTime = 1e-3;  // s: damping over stiffness, where damping is unset
-
-Lanes to_lanes(const Vector3& v) { return {v.x(), v.y(), v.z()}; }
 
 Attachment push_attachment(const Robot& robot, const Setup& setup, const Push& push) {
   Attachment where = robot.tip(push.at.empty() ? setup.options.tip : push.at);
@@ -178,43 +178,68 @@ void Surroundings::complete(const Step& step, bool on_robot, Interactions& point
   }
   points.dofs = static_cast<int>(step.dofs.size());
   points.jacobians.clear();
+  points.rows.clear();
   points.responses.clear();
-  const auto to_vector = [](const Lanes& v) { return Vector3(v[0], v[1], v[2]); };
   for (PushPoint& push : points.pushes) {
-    linearise(step, push, to_vector(push.position), Matrix3::Identity(), points);
+    find_jacobian(step, push.body, to_vector(push.position), Matrix3::Identity());
+    add_jacobian(step, push, points);
   }
-  for (ContactPoint& contact : points.contacts) {
+  const auto add_contact = [&](ContactPoint& contact) {
     Matrix3 axes;
     axes << to_vector(contact.axes[0]), to_vector(contact.axes[1]), to_vector(contact.axes[2]);
-    linearise(step, contact, to_vector(contact.world_position), axes, points);
+    find_jacobian(step, contact.body, to_vector(contact.world_position), axes);
+    add_jacobian(step, contact, points);
+  };
+  std::ranges::for_each(points.contacts, add_contact);
+  for (ConstraintPoint& point : points.constraints) {
+    if (point.limited_dof < 0) {
+      add_contact(point);
+    } else {
+      jacobian_.setZero()(2, point.limited_dof) = point.limit_sign;
+      add_jacobian(step, point, points);
+    }
+  }
+  if (points.constraints.empty()) return;
+  const std::size_t n = step.dofs.size();
+  points.workspace.resize(std::max<std::size_t>(step.m.nv * step.m.nv, n * (n + 1)));
+  mj_fullM(&step.m, &step.d, points.workspace.data());
+  points.mass_matrix.clear();
+  for (const int row : step.dofs) {
+    for (const int column : step.dofs)
+      points.mass_matrix.push_back(points.workspace[row * step.m.nv + column]);
   }
 }
 
-void Surroundings::linearise(const Step& step, Point& point, const Vector3& position,
-                             const Matrix3& axes, Interactions& points) {
+void Surroundings::find_jacobian(const Step& step, int body, const Vector3& position,
+                                 const Matrix3& axes) {
   const mjModel& m = step.m;
-  mj_jac(&m, &step.d, jacobian_.data(), nullptr, position.data(), point.body);
+  mj_jac(&m, &step.d, jacobian_.data(), nullptr, position.data(), body);
   if (step.lead > 0) {
-    mj_jacDot(&m, &step.d, rate_.data(), nullptr, position.data(), point.body);
+    mj_jacDot(&m, &step.d, rate_.data(), nullptr, position.data(), body);
     jacobian_ += step.lead * rate_;
   }
   for (Eigen::Index dof = 0; dof < m.nv; ++dof) {
     jacobian_.col(dof) = axes.transpose() * Vector3(jacobian_.col(dof));
   }
+}
+
+void Surroundings::add_jacobian(const Step& step, Point& point, Interactions& points) {
+  const mjModel& m = step.m;
   mj_solveM(&m, &step.d, response_.data(), jacobian_.data(), 3);
 
   point.on_tool = m.body_weldid[point.body] == step.tool;
   point.index = static_cast<int>(points.jacobians.size()) / points.dofs;
   const std::size_t first = points.responses.size();
-  points.responses.resize(first + 3 * points.blocks());
+  points.rows.resize(first + points.blocks());
+  points.responses.resize(first + points.blocks());
   point.mobility = 0.0;
   for (int i = 0; i < points.dofs; ++i) {
     const int dof = step.dofs[i];
     points.jacobians.push_back(to_lanes(jacobian_.col(dof)));
     point.mobility += points.jacobians.back() * to_lanes(response_.col(dof));
     for (int axis = 0; axis < 3; ++axis) {
-      points.responses[first + axis * points.blocks() + i / kLanes][i % kLanes] =
-          response_(axis, dof);
+      points.rows[first + i / kLanes][axis][i % kLanes] = jacobian_(axis, dof);
+      points.responses[first + i / kLanes][axis][i % kLanes] = response_(axis, dof);
     }
   }
   point.velocity = points.project(point, step.velocity);

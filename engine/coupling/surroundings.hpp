@@ -81,8 +81,8 @@ class Surroundings {
   };
 
   void add_push(const Step& step, Source& source, Interactions& points) const;
-  void linearise(const Step& step, Point& point, const Vector3& position, const Matrix3& axes,
-                 Interactions& points);
+  void find_jacobian(const Step& step, int body, const Vector3& position, const Matrix3& axes);
+  void add_jacobian(const Step& step, Point& point, Interactions& points);
 
   std::vector<std::pair<int, SurfaceShape>> shapes_;  // of the enabled surfaces
   std::vector<int> robot_geoms_;

@@ -62,6 +62,24 @@ void recount_turns(Block& b, const Mask& where) {
   f.encoder_turns = select(where, turns, f.encoder_turns);
 }
 
+/// A new ratio in mid-run leaves the joint's position and speed as they are, not the rotor's.
+void change_ratio(Block& b, int lane, double ratio) {
+  const double old_inverse = b.gear.inverse_ratio[lane];
+  if (old_inverse == 0 || old_inverse == 1 / ratio) return;
+  const double factor = ratio * old_inverse;
+  const double turns = (b.rotor.turns[lane] + b.rotor.angle[lane]) * factor;
+  FirmwareLanes& f = b.firmware;
+  f.reading[lane] -= b.sensors.encoder_direction[lane] * b.rotor.angle[lane];
+  b.rotor.turns[lane] = std::round(turns);
+  b.rotor.angle[lane] = turns - std::round(turns);
+  f.reading[lane] += b.sensors.encoder_direction[lane] * b.rotor.angle[lane];
+  f.home[lane] =
+      b.now.measured_position[lane] - (f.encoder_turns[lane] + f.reading[lane]) * kTurn / ratio;
+  f.speed[lane] *= factor;
+  b.now.rotor_velocity[lane] *= factor;
+  b.gear.speed_ratio[lane] /= factor;
+}
+
 }  // namespace
 
 Drives::Drives(std::vector<Drive> drives, int seed, Vector least_link_inertia)
@@ -105,6 +123,7 @@ Drives::Drives(std::vector<Drive> drives, int seed, Vector least_link_inertia)
 void Drives::configure(const std::vector<Drive>& drives, int seed) {
   for (int j = 0; j < joint_count(); ++j) {
     Block& b = blocks[j / kLanes];
+    change_ratio(b, j % kLanes, drives[j].gear.ratio);
     const Mask was_lost = b.sensors.encoder_lost;
     configure_lane(b, j % kLanes, drives[j], at_start_[j], {seed, j, least_link_inertia_[j]});
     recount_turns(b, was_lost & ~b.sensors.encoder_lost);

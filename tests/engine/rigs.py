@@ -12,7 +12,7 @@ IDEAL = {"drive.*.ideal": True}
 WALL = {"point": [1.35, 0, 0], "normal": [-1, 0, 0], "stiffness": 50e3}
 
 ARM = """
-<mujoco><compiler angle="radian"/><worldbody>{world}
+<mujoco><compiler angle="radian"/><option {option}/><worldbody>{world}
   <body name="upper"><joint name="shoulder" axis="0 -1 0" {limit}/>
     <inertial pos="0.4 0 0" mass="4" diaginertia="0.005 0.16 0.16"/>
     <body name="fore" pos="0.8 0 0"><joint name="elbow" axis="0 -1 0"/>
@@ -21,9 +21,18 @@ ARM = """
 </body></body></worldbody></mujoco>"""
 
 
-def arm(world="", tool='<geom pos="0.6 0 0" size="0.03"/>', limit="", settings=None, ideal=True):
+def arm(
+    world="",
+    tool='<geom pos="0.6 0 0" size="0.03"/>',
+    limit="",
+    option="",
+    settings=None,
+    ideal=True,
+):
     """The two-link arm, with MuJoCo geoms of the test's choice."""
-    model = mujoco.MjModel.from_xml_string(ARM.format(world=world, tool=tool, limit=limit))
+    model = mujoco.MjModel.from_xml_string(
+        ARM.format(world=world, tool=tool, limit=limit, option=option)
+    )
     # Hard impacts are part of these tests, and would trip the gears' overload protection.
     base = {"drive.*.protection.enabled": False, "payload": 2.0, "start_position": [0.3, -0.9]} | (
         IDEAL if ideal else {}

@@ -45,7 +45,30 @@ def hit_by_ball(stepping):
     return arm(BALL, FOREARM, settings={"stepping": stepping})
 
 
+def on_table(tool, option="", contact="", height=-0.135):
+    """Pressed on one of the model's own geoms, and rocked with less than it takes to slide."""
+
+    def case(stepping):
+        table = f'<geom type="plane" size="2 2 1" pos="0 0 {height}" priority="1" {contact}/>'
+        geom = f'<geom pos="0.6 0 0" {tool}/>'
+        sim = arm(table, geom, option=option, settings={"stepping": stepping})
+        sim.push("tip", force=[0, 0, -60])
+        sim.push("tip", force=dt.Sine(amplitude=[4, 0, 20], frequency=1))
+        return sim
+
+    case.__name__ = f"{tool} {option} {contact}"
+    return case
+
+
 CASES = [free_motion, into_surface, along_waves, into_geom, into_limit, hit_by_ball]
+CASES += [
+    on_table('size="0.03"'),
+    on_table('size="0.03"', contact='condim="1" solimp="0.5 0.99 0.002 0.3 3" margin="0.003"'),
+    on_table('size="0.03"', 'cone="elliptic" impratio="10"', 'friction="0.4" solref="-2e4 -200"'),
+    on_table('type="capsule" size="0.03 0.05" zaxis="0 1 0"', contact='friction="0.3"'),
+    on_table('type="box" size="0.03 0.03 0.03"', 'cone="elliptic"', 'friction="0.3"', -0.147),
+    on_table('type="box" size="0.03 0.03 0.03"', 'impratio="3"', 'friction="0.3"', -0.147),
+]
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -56,7 +79,7 @@ def test_auto_agrees_with_lockstep(case):
         sim.controller = dt.Impedance(stiffness=[600, 200], damping=[60, 10])
         logs.append(sim.run(2.0))
     auto, lockstep = logs
-    assert auto.lockstep_time < 1.9
+    assert auto.lockstep_time < 0.5
     assert lockstep.lockstep_time == 2.0
     assert np.abs(auto["link_position"] - lockstep["link_position"]).max() < 1e-4
     assert (
