@@ -80,12 +80,18 @@ void Experiment::apply(const Settings& settings) {
 }
 
 void Experiment::set(const Settings& settings) {
-  const Settings plain = spelled_out(settings, *robot_);
+  Settings plain = spelled_out(settings, *robot_);
   const bool at_start = !simulation_->has_begun();
   apply(plain);
   if (at_start) {
-    overlay(start_.settings, plain);
-  } else {
+    // An action is something that happened to this run, and no part of how the next one starts.
+    const auto acts = std::ranges::stable_partition(
+        plain, [](const auto& setting) { return !is_action(setting.first); });
+    overlay(start_.settings, Settings(plain.begin(), acts.begin()));
+    plain.erase(plain.begin(), acts.begin());
+    if (!plain.empty()) simulation_->begin();
+  }
+  if (!plain.empty()) {
     timeline_.insert(timeline_.begin() + static_cast<std::ptrdiff_t>(applied_++),
                      {{simulation_->tick(), plain}, false});
   }
