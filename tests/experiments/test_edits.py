@@ -22,9 +22,8 @@ def test_a_new_gear_ratio_leaves_the_joint_where_it_is():
 
 def test_reset_keeps_edits_and_forgets_what_happened():
     sim = dt.load("two_link")
-    with pytest.warns(dt.DriveFaultWarning):
-        sim.emergency_stop()
-        sim.run(0.05)
+    sim.emergency_stop()
+    assert sim.run(0.05).active("emergency_stop").all()
     sim.set({"controller": "impedance", "controller.stiffness": 700.0})
     sim.push("tip", force=[0, 0, 9])
     sim.run(0.05)
