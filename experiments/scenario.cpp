@@ -1,6 +1,7 @@
 #include "drivetwin/experiments/scenario.hpp"
 
 #include <dlfcn.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
@@ -101,6 +102,17 @@ TomlFile read_with_bases(const FileKind& kind, const fs::path& path,
   return base;
 }
 
+/// An effect that a file leaves out is off, but no default could stand in for the motor's figures.
+void require_motor(const Settings& settings, Drive::Motor::Kind kind) {
+  std::vector<std::string_view> keys{"motor.resistance", "motor.inductance_q", "motor.flux_linkage",
+                                     "motor.inertia",    "limits.current",     "limits.torque"};
+  if (kind == Drive::Motor::Kind::pmsm)
+    keys.insert(keys.end(), {"motor.pole_pairs", "motor.inductance_d"});
+  std::erase_if(keys, [&](std::string_view key) { return find_value(settings, key) != nullptr; });
+  if (!keys.empty())
+    throw InputError("missing {}; give them, or start from a preset", fmt::join(keys, ", "));
+}
+
 }  // namespace
 
 fs::path bundled_directory() {
@@ -171,6 +183,7 @@ Drive load_drive(std::string_view name_or_path, const Settings& overrides) {
   try {
     if (!file.events.empty()) throw InputError("events belong in a scenario, not in a drive");
     parameters.set(file.settings);
+    require_motor(file.settings, drive.motor.kind);
     if (overrides.empty()) drive.validate();
   } catch (const InputError& error) {
     throw InputError("{}: {}", path.string(), error.what());

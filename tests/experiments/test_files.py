@@ -108,6 +108,11 @@ def test_files_that_include_each_other_are_refused(tmp_path, key, load):
         load(write(tmp_path, f'{key} = "b.toml"', "a.toml"))
 
 
+def test_a_drive_file_with_half_a_motor_is_refused(tmp_path):
+    with pytest.raises(dt.InputError, match=r"missing motor\.inductance_q, motor\.flux_linkage"):
+        dt.Drive.load(write(tmp_path, "[motor]\nresistance = 0.2"))
+
+
 def test_a_refused_change_leaves_everything_as_it_was():
     sim, untouched = dt.load("two_link"), dt.load("two_link")
     sim.run(0.0123), untouched.run(0.0123)
