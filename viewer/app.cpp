@@ -22,7 +22,9 @@ std::unique_ptr<Show> open_file(const std::string& name) {
 }
 
 App::Content::Content(std::unique_ptr<Show> show, const ViewOptions& options)
-    : desk(std::move(show), options.directory), scene(desk.show->simulation(0)) {
+    : desk(std::move(show), options.directory),
+      scene(desk.show->simulation(0)),
+      scopes(*desk.show) {
   desk.show->paused = options.paused;
   desk.quality = options.quality.value_or(scene.quality());
   desk.quality_chosen = options.quality.has_value();

@@ -33,10 +33,12 @@ bool Arm::has_own_controller() const { return own_controller_ || controller() ==
 void Arm::choose_controller(const std::string& choice) {
   const std::string before = controller();
   if (choice == before) return;
+  Settings present;
   if (before == kOwnController) {
     own_controller_ = simulation().controller()->clone();
   } else if (Controller* controller = simulation().controller()) {
-    gains_[std::string(controller->kind())] = Parameters(*controller, "controller.").settings();
+    present = Parameters(*controller, "controller.").settings();
+    gains_[std::string(controller->kind())] = present;
   }
   if (choice == kOwnController) {
     if (own_controller_) experiment_->set_controller(own_controller_->clone());
@@ -45,7 +47,11 @@ void Arm::choose_controller(const std::string& choice) {
   Settings settings;
   if (!is_mode(choice) || !is_mode(before)) {
     const std::string kind = is_mode(choice) ? "stiffness" : choice;
-    settings = gains_[kind];
+    // A new kind takes over the watch for collisions, which is where estimated pushes come from.
+    std::erase_if(present, [](const auto& entry) {
+      return !entry.first.starts_with("controller.collision.");
+    });
+    settings = gains_.contains(kind) ? gains_[kind] : present;
     settings.emplace(settings.begin(), "controller.kind", kind);
   }
   if (is_mode(choice)) {

@@ -37,7 +37,11 @@ void joint_gauges(const Desk& desk, const std::string& joint, const Drive& drive
     return desk.show->recording(desk.arm).value(fmt::format("{}.{}", channel, joint),
                                                 desk.show->time());
   };
-  status_line(joint, static_cast<std::uint32_t>(read("status").value_or(0)));
+  if (const std::optional<double> status = read("status")) {
+    status_line(joint, static_cast<std::uint32_t>(*status));
+  } else {
+    text(joint);
+  }
   if (const std::optional<double> q = read("current_q")) {
     const double current = std::hypot(*q, read("current_d").value_or(0));
     gauge("Current", fmt::format("{:.1f} A", current), current / drive.limits.current);

@@ -102,6 +102,23 @@ std::optional<Vector3> Figure::plane_normal() const {
   return parallel ? std::optional(first) : std::nullopt;
 }
 
+std::vector<Vector3> Figure::outline() const {
+  std::vector<Vector3> corners{position(tip_)};
+  const int root = model().body_rootid[tip_.body];
+  for (std::ptrdiff_t geom = 0; geom < model().ngeom; ++geom) {
+    const int body = model().geom_bodyid[geom];
+    if (!is_link(body) && model().body_rootid[body] != root) continue;
+    const Eigen::Map<const RowMatrix3> axes(data().geom_xmat + 9 * geom);
+    for (int corner = 0; corner < 8; ++corner) {
+      const Vector3 side((corner & 1) * 2 - 1, (corner & 2) - 1, (corner >> 2) * 2 - 1);
+      const Vector3 local = vector_at(model().geom_aabb, 2 * geom) +
+                            vector_at(model().geom_aabb, 2 * geom + 1).cwiseProduct(side);
+      corners.emplace_back(vector_at(data().geom_xpos, geom) + axes * local);
+    }
+  }
+  return corners;
+}
+
 std::optional<Pick> Figure::pick(const Ray& ray, const Frame& frame) const {
   const MujocoGuard guard;
   mjvOption shown;

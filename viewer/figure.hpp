@@ -45,6 +45,8 @@ class Figure {
   /// The common axis of a robot that moves in a plane.
   [[nodiscard]] std::optional<Vector3> plane_normal() const;
 
+  /// Corners of a box around each of the robot's geoms.
+  [[nodiscard]] std::vector<Vector3> outline() const;
   /// The nearest thing along a ray that can be dragged, unless scenery hides it.
   [[nodiscard]] std::optional<Pick> pick(const Ray& ray, const Frame& frame) const;
   /// From a force at a point to its deflection, if the controller got what it demands. m/N

@@ -144,7 +144,7 @@ void Overlay::ellipse(ImU32 tint) {
   radii.reserve(axes.size());
   for (const StiffnessAxis& axis : axes) {
     const double radius =
-        std::min(least * std::sqrt(axis.stiffness / softest), 0.4 * figure_.reach());
+        std::min(least * std::sqrt(axis.stiffness / softest), 0.25 * figure_.reach());
     radii.emplace_back(radius * axis.direction);
   }
   const Vector3 tip = figure_.position(figure_.tip());

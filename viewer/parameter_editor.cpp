@@ -19,7 +19,7 @@ bool drag_number(const ParameterInfo& info, double& number) {
   const double size = std::max(number != 0 ? std::abs(number) : 0.01, least);
   return ImGui::DragScalar(
       "##number", ImGuiDataType_Double, &number, static_cast<float>(0.01 * size), &info.range.min,
-      &info.range.max, info.type == Type::integer ? "%.0f" : "%.4g", ImGuiSliderFlags_AlwaysClamp);
+      &info.range.max, info.type == Type::integer ? "%.0f" : "%.5g", ImGuiSliderFlags_AlwaysClamp);
 }
 
 /// Springs and dampers span decades, so their sliders are logarithmic.
@@ -87,7 +87,9 @@ bool edit_value(const ParameterInfo& info, Value& value) {
   if (info.type == Type::choice) return edit_choice(info, std::get<std::string>(value));
   if (is_gain(info) && std::holds_alternative<std::monostate>(value)) {
     double number = 0;
+    ImGui::PushStyleColor(ImGuiCol_SliderGrab, 0);  // the derived value is not known here
     const bool changed = slide_gain(info, number, "auto");
+    ImGui::PopStyleColor();
     value = number;
     return changed;
   }
@@ -114,8 +116,8 @@ void parameter_row(Desk& desk, const ParameterInfo& info, std::string_view name)
   tooltip(fmt::format("{}\n{}{}", info.key, info.description,
                       may_be_unset ? "\nRight-click to type a list, or auto." : ""));
   ImGui::OpenPopupOnItemClick("type");
-  const bool several = std::holds_alternative<List>(info.value);
-  const float field = em(info.type == Type::flag ? 18.2F : several ? 9.6F : 13.2F);
+  const bool wide = is_gain(info) || std::holds_alternative<List>(info.value);
+  const float field = em(info.type == Type::flag ? 17.6F : wide ? 9.0F : 12.6F);
   if (ImGui::GetItemRectMax().x - ImGui::GetWindowPos().x < field) ImGui::SameLine(field);
   ImGui::SetNextItemWidth(-1);
   Value value = info.value;
@@ -183,7 +185,7 @@ void effect_switches(Desk& desk) {
   bool left = true;
   for (const ParameterInfo& info : keys_of(desk, prefix)) {
     const std::string name = info.key.substr(prefix.size());
-    if (!std::exchange(left, !left)) ImGui::SameLine(em(10));
+    if (!std::exchange(left, !left)) ImGui::SameLine(em(11.4F));
     bool on = std::get<bool>(info.value);
     if (ImGui::Checkbox(name.c_str(), &on)) desk.edit({{"drive.*.effects." + name, on}});
     tooltip(info.description);

@@ -2,6 +2,7 @@
 
 #include <mujoco/mujoco.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace drivetwin::viewer {
@@ -13,9 +14,13 @@ void Pull::add(const Sample& sample) {
 }
 
 Vector3 Pull::direction() const {
+  double peak = 0;
+  for (const Sample& sample : samples_) peak = std::max(peak, sample.force.norm());
+  // Faint forces are left out, so that the first firm pull decides which way is positive.
   Vector3 sum = Vector3::Zero();
   for (const Sample& sample : samples_) {
-    sum += std::copysign(sample.force.norm(), sum.dot(sample.force) + 0.0) * sample.force;
+    const double size = sample.force.norm();
+    if (size >= 0.3 * peak) sum += (sum.dot(sample.force) < 0 ? -size : size) * sample.force;
   }
   return sum.normalized();
 }
@@ -33,8 +38,17 @@ Curve Pull::curve() const {
 std::optional<double> Pull::fitted_stiffness() const {
   constexpr std::size_t kFewestSamples = 30;
   constexpr double kLeastDeflection = 1e-6;  // m rms
+  constexpr double kMostOffLine = 0.15;      // of the squared force
   if (samples_.size() < kFewestSamples) return std::nullopt;
   const auto [x, force] = curve();
+  double off_line = 0;
+  double total = 0;
+  for (std::size_t i = 0; i < force.size(); ++i) {
+    total += samples_[i].force.squaredNorm();
+    off_line += samples_[i].force.squaredNorm() - force[i] * force[i];
+  }
+  if (off_line > kMostOffLine * total) return std::nullopt;
+
   Eigen::Matrix4d normal = Eigen::Matrix4d::Zero();
   Eigen::Vector4d moments = Eigen::Vector4d::Zero();
   for (std::size_t i = 1; i + 1 < x.size(); ++i) {
@@ -46,6 +60,7 @@ std::optional<double> Pull::fitted_stiffness() const {
   if (!(spread > kLeastDeflection * kLeastDeflection)) return std::nullopt;
 
   normal.diagonal() *= 1 + 1e-9;  // a steady speed cannot be told from an offset
+  normal(2, 2) *= 1.01;           // nor, in a pure sine, mass from spring: prefer the spring
   mju_cholFactor(normal.data(), 4, 1e-30);
   Eigen::Vector4d fit;
   mju_cholSolve(fit.data(), normal.data(), moments.data(), 4);

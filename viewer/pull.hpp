@@ -28,7 +28,8 @@ class Pull {
   [[nodiscard]] const std::string& controller() const { return controller_; }
   /// Deflection in m and force in N.
   [[nodiscard]] Curve curve() const;
-  /// The k of a least-squares fit of F = F0 + k x + b v + m a. Nothing before there is a slope. N/m
+  /// The k of a least-squares fit of F = F0 + k x + b v + m a. Nothing before there is a slope, or
+  /// if the pull has wandered from its line, as stiffness differs with direction. N/m
   [[nodiscard]] std::optional<double> fitted_stiffness() const;
   /// What the controller asked for at that point and in that direction, on average. N/m
   [[nodiscard]] std::optional<double> demanded_stiffness() const;

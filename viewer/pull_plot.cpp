@@ -59,7 +59,8 @@ void pull_plot(const Session& session) {
   const std::vector<const Pull*> pulls = pulls_to_show(session);
   heading("Force against deflection");
   tooltip(
-      "Friction and damping open the curve into a loop. The faint line is the demanded spring.");
+      "Friction and damping open the curve into a loop. The faint line is the demanded spring. "
+      "Stiffness is measured only on a drag along one line.");
   if (ImPlot::BeginPlot("##pulls", {-1, em(13.5F)},
                         ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs)) {
     const ImPlotAxisFlags fit = pulls.empty() ? 0 : ImPlotAxisFlags_AutoFit;

@@ -57,9 +57,10 @@ void Replay::check_log() const {
     throw InputError("{}: scene_position has {} columns, but the model has {} coordinates", title,
                      coordinates, robot.start_pose.size());
   }
+  const bool by_joint = coordinates == 0 || !recording_.columns_of("link_position").empty();
   for (const std::string& joint : robot.joint_names) {
-    if (coordinates == 0 && !recording_.column("link_position." + joint)) {
-      throw InputError("{}: no column link_position.{}, so the robot's pose is not known", title,
+    if (by_joint && !recording_.column("link_position." + joint)) {
+      throw InputError("{}: no column link_position.{}, so it does not fit the robot", title,
                        joint);
     }
   }

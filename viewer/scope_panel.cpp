@@ -28,7 +28,10 @@ void trace(const Recording& rows, int column, Range window, const std::string& l
 
 }  // namespace
 
-ScopePanel::ScopePanel() : signals_{favourites()[0], favourites()[1]} {}
+ScopePanel::ScopePanel(const Show& show) {
+  const bool detailed = !show.recording(0).columns_of("current_a").empty();  // a log may not be
+  signals_ = {favourites()[detailed ? 0 : 2], favourites()[detailed ? 1 : 3]};
+}
 
 void ScopePanel::draw(Desk& desk, const Viewport& place) {
   static const Recording kNoDetail;

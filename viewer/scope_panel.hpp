@@ -18,7 +18,7 @@ class ScopePanel {
     std::vector<std::string> channels;
   };
 
-  ScopePanel();
+  explicit ScopePanel(const Show& show);
   void draw(Desk& desk, const Viewport& place);
 
  private:

@@ -40,6 +40,40 @@ bool has_scenery(const mjModel& model) {
   return std::ranges::count(std::span(model.geom_bodyid, model.ngeom), 0) > 0;
 }
 
+/// Under the robot's root, and below all of it.
+Vector3 place_floor(const Figure& figure) {
+  Vector3 centre(figure.data().xpos + 3 * figure.model().body_rootid[figure.tip().body]);
+  for (const Vector3& corner : figure.outline()) centre.z() = std::min(centre.z(), corner.z());
+  return centre - Vector3(0, 0, 0.006 * figure.reach());
+}
+
+/// The model's own view, put right where its author set none, or where it cuts the robot off.
+mjvCamera first_camera(const Figure& figure) {
+  mjvCamera camera;
+  mjv_defaultFreeCamera(&figure.model(), &camera);
+  if (camera.azimuth == 90 && camera.elevation == -45) {  // MuJoCo's default
+    camera.azimuth = figure.plane_normal() ? 70 : 140;
+    camera.elevation = -20;
+  }
+  const std::vector<Vector3> outline = figure.outline();
+  const auto fits = [&] {
+    const Lens lens(figure.model(), camera, {{-0.55, -0.5}, {1.1, 1}});
+    return std::ranges::all_of(outline, [&](const Vector3& corner) {
+      return std::abs(lens.pixel(corner).x()) < 0.5 && std::abs(lens.pixel(corner).y()) < 0.35;
+    });
+  };
+  if (fits()) return camera;
+  Vector3 low = outline.front();
+  Vector3 high = low;
+  for (const Vector3& corner : outline) {
+    low = low.cwiseMin(corner);
+    high = high.cwiseMax(corner);
+  }
+  Eigen::Map<Vector3>(std::data(camera.lookat)) = (low + high) / 2;
+  for (int step = 0; step < 100 && !fits(); ++step) camera.distance *= 1.05;
+  return camera;
+}
+
 }  // namespace
 
 Stage::Stage(const Simulation& simulation) : figure_(simulation) {
@@ -50,7 +84,8 @@ Stage::Stage(const Simulation& simulation) : figure_(simulation) {
   model.vis.quality.numquads = 1;
   model.vis.quality.numstacks = std::min(model.vis.quality.numstacks, 10);
   model.vis.quality.shadowsize = 2048;
-  reset_camera();
+  figure_.pose(simulation.read("scene_position"));
+  camera = home_ = first_camera(figure_);
   mjv_defaultOption(&options_);
   mjv_defaultScene(&scene_);
   mjv_makeScene(&model, &scene_, static_cast<int>(2 * model.ngeom + model.nsite) + kSpareGeoms);
@@ -58,30 +93,13 @@ Stage::Stage(const Simulation& simulation) : figure_(simulation) {
   mjr_makeContext(&model, &context_, mjFONTSCALE_50);
   most_samples_ = context_.offSamples;
   quality = renders_in_software() ? Quality::smooth : Quality::full;
-  if (!has_scenery(model)) floor_ = place_floor();
+  if (!has_scenery(model)) floor_ = place_floor(figure_);
 }
 
 Stage::~Stage() {
   mjr_freeContext(&context_);
   mjv_freeScene(&scene_);
 }
-
-/// Under the robot's root, and below all of its geoms.
-Vector3 Stage::place_floor() const {
-  const mjModel& model = figure_.model();
-  const mjData& data = figure_.data();
-  Vector3 centre(data.xpos + 3 * model.body_rootid[figure_.tip().body]);
-  for (int geom = 0; geom < model.ngeom; ++geom) {
-    const Vector3 up(data.geom_xmat + 9 * geom + 6);
-    const Vector3 middle(model.geom_aabb + 6 * geom);
-    const Vector3 half_size(model.geom_aabb + 6 * geom + 3);
-    centre.z() = std::min(
-        centre.z(), data.geom_xpos[3 * geom + 2] + up.dot(middle) - up.cwiseAbs().dot(half_size));
-  }
-  return centre - Vector3(0, 0, 0.006 * figure_.reach());
-}
-
-void Stage::reset_camera() { mjv_defaultFreeCamera(&figure_.model(), &camera); }
 
 mjvGeom* Stage::add(mjtGeom type, const Vector3& size, const Vector3& centre, const double* axes,
                     const std::array<float, 4>& rgba) {

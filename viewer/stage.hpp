@@ -28,7 +28,7 @@ class Stage {
   [[nodiscard]] Lens lens(const Viewport& viewport) const {
     return {figure_.model(), camera, viewport};
   }
-  void reset_camera();
+  void reset_camera() { camera = home_; }
 
   mjvCamera camera{};
   Quality quality = Quality::full;  // at first, what suits the renderer
@@ -36,13 +36,13 @@ class Stage {
  private:
   mjvGeom* add(mjtGeom type, const Vector3& size, const Vector3& centre, const double* axes,
                const std::array<float, 4>& rgba);
-  [[nodiscard]] Vector3 place_floor() const;
   void add_surface(const Surface& surface);
   void add_weight(double mass);
   void add_ghost(const Frame& frame);
 
   Figure figure_;
   std::optional<Vector3> floor_;  // for a model that has no scenery
+  mjvCamera home_{};
   int most_samples_ = 0;
   mjvOption options_{};
   mjvScene scene_{};

@@ -103,10 +103,11 @@ std::string controller_label(const std::string& choice) {
 }
 
 std::string quantity(double value, std::string_view unit) {
+  const bool thousands = std::abs(value) >= 999.5 && unit != "mm";
+  if (thousands) value /= 1000;
   const double size = std::abs(value);
-  if (size >= 999.5 && unit != "mm") return quantity(value / 1000, fmt::format("k{}", unit));
   const int decimals = size >= 9.95 ? 0 : size >= 0.995 ? 1 : 2;
-  return fmt::format("{:.{}f} {}", value, decimals, unit);
+  return fmt::format("{:.{}f} {}{}", value, decimals, thousands ? "k" : "", unit);
 }
 
 Gui::Gui() : outer_gui_(ImGui::GetCurrentContext()), outer_plots_(ImPlot::GetCurrentContext()) {

@@ -31,7 +31,7 @@ std::string controller_label(const std::string& choice);
 
 /// Lengths are in units of the font's height, so that they follow the screen's scale.
 inline float em(float count) { return count * ImGui::GetFontSize(); }
-/// To three figures, with a k or m before the unit where that is shorter.
+/// To two or three figures, with a k before the unit from a thousand on.
 std::string quantity(double value, std::string_view unit);
 
 /// Dear ImGui and ImPlot in the product's style, drawing into the current OpenGL context.

@@ -4,7 +4,7 @@
 
   <statistic center="0.66 0 0.05" extent="2"/>
   <visual>
-    <global azimuth="74" elevation="-14" fovy="32"/>
+    <global azimuth="80" elevation="-14" fovy="32"/>
     <quality numslices="48"/>
     <headlight ambient="0.34 0.35 0.38" diffuse="0.3 0.3 0.3" specular="0.05 0.05 0.05"/>
   </visual>

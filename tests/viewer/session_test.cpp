@@ -224,6 +224,21 @@ TEST_F(Playground, AnExportedLogReplaysWhatWasSeen) {
   EXPECT_EQ(replay->frame(0).weight, seen.weight);
 }
 
+TEST(Pull, TheFirstFirmPullIsPositiveAndDampingIsNotTakenForStiffness) {
+  Pull pull("soft");
+  pull.add({Vector3::Zero(), {0, 0, 0.01}, {}});
+  for (int i = 1; i < 300; ++i) {
+    const Vector3 deflection(0, 0, -0.1 * (1 - std::cos(i / 100.0)));
+    const Vector3 velocity(0, 0, -0.1 * std::sin(i / 100.0));
+    pull.add({deflection, 300 * deflection + 200 * velocity, {}});
+  }
+  EXPECT_GT(pull.curve().x.back(), 0.19);
+  EXPECT_NEAR(pull.fitted_stiffness().value(), 300, 1);
+  EXPECT_FALSE(pull.demanded_stiffness());
+  for (int i = 0; i < 200; ++i) pull.add({{0.01, 0, 0}, {40, 0, 0}, {}});
+  EXPECT_FALSE(pull.fitted_stiffness());
+}
+
 TEST(Lens, ARayThroughAPointsPixelMeetsIt) {
   const Experiment experiment(load_scenario("two_link"));
   const mjModel& model = experiment.simulation().mujoco_model();
