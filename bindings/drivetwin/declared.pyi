@@ -640,7 +640,7 @@ class _StiffnessControlIdentification(Section):
     memory: float
     """The time of motion over which old data fades [s] """
     probe: float
-    """A square wave on the d axis while moving, as a share of the current limit """
+    """A square wave on the d axis while moving, as a share of the current at full torque """
 
 class _StiffnessControlObserver(Section):
     enabled: bool

@@ -1,5 +1,6 @@
 #include "drivetwin/controllers/parts/motor_estimator.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "drivetwin/controllers/parts/filters.hpp"
@@ -9,7 +10,7 @@ namespace drivetwin {
 void MotorEstimator::declare(Parameters& p) {
   p.number("memory", &memory, "s", {0.01, 1e6}, "The time of motion over which old data fades");
   p.number("probe", &probe, "", {0, 0.5},
-           "A square wave on the d axis while moving, as a share of the current limit");
+           "A square wave on the d axis while moving, as a share of the current at full torque");
 }
 
 void MotorEstimator::prepare(const RobotModel& model, double period) {
@@ -25,11 +26,14 @@ void MotorEstimator::reset() {
 const Vector& MotorEstimator::update(const Measurement& m) {
   constexpr double kProbeRate = 25;  // Hz
   require_prepared(torque_scale_, m.measured_position);
-  const double wave = std::fmod(m.time * kProbeRate, 1.0) < 0.5 ? probe : -probe;
+  // It stays on one side of zero, where dead time changes least. Negative current is the safe side.
+  const double wave = std::fmod(m.time * kProbeRate, 1.0) < 0.5 ? -probe : -2 * probe;
   for (int j = 0; j < torque_scale_.size(); ++j) {
     fits_[j].update(m, j);
     torque_scale_[j] = fits_[j].torque_scale(m.mean_current_d[j]);
-    probe_current_[j] = fits_[j].excited() ? wave * m.model->drive(j).limits.current : 0;
+    const Drive& drive = m.model->drive(j);
+    const double full = drive.limits.torque / (drive.motor.torque_constant() * drive.gear.ratio);
+    probe_current_[j] = fits_[j].excited() ? wave * std::min(full, drive.limits.current) : 0;
   }
   return torque_scale_;
 }

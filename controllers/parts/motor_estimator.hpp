@@ -14,7 +14,7 @@ class MotorEstimator {
       "Estimate Ld, Lq and psi while moving, and correct the torque";
 
   double memory = 5;
-  double probe = 0.15;
+  double probe = 0.28;
 
   void declare(Parameters& p);
   void prepare(const RobotModel& model, double period);

@@ -59,7 +59,7 @@ def test_the_sensorless_observer_reads_a_push(believed, velocity, force):
 def test_an_observer_cancels_a_push_under_any_law(law, source):
     observer = dt.DisturbanceObserver(source=source)
     sim = arm(law(observer=observer, friction=dt.FrictionCompensation()))
-    assert np.abs(shift_under(sim, "tip_position", at="tip", force=[0, 0, -60])).max() < 1.5e-3
+    assert np.abs(shift_under(sim, "tip_position", 5, at="tip", force=[0, 0, -60])).max() < 1.5e-3
 
 
 def test_the_observer_is_stable_on_a_light_rotor_with_a_heavy_link():

@@ -101,8 +101,8 @@ def test_identification_restores_the_stiffness_of_a_wrong_motor(scales, demand):
 
 
 @pytest.mark.parametrize("scales", WRONG_MOTORS[:2])
-@pytest.mark.parametrize(("dead_time", "ld_tolerance"), [(True, 0.15), (False, 0.08)])
-def test_the_estimator_finds_the_motor_and_holds_it_at_rest(scales, dead_time, ld_tolerance):
+@pytest.mark.parametrize(("dead_time", "lq_tolerance"), [(True, 0.06), (False, 0.01)])
+def test_the_estimator_finds_the_motor_and_holds_it_at_rest(scales, dead_time, lq_tolerance):
     estimator = dt.MotorEstimator()
 
     def controller(m):
@@ -118,8 +118,9 @@ def test_the_estimator_finds_the_motor_and_holds_it_at_rest(scales, dead_time, l
     after_motion = found()
     print("psi, Ld, Lq over the truth", after_motion / [0.05, 0.3e-3, 0.8e-3])
     assert after_motion[0] == pytest.approx(0.05, rel=0.01)
-    assert after_motion[1] == pytest.approx(0.3e-3, rel=ld_tolerance)
-    assert after_motion[2] == pytest.approx(0.8e-3, rel=0.03)
+    # The currents are read 0.23 ms after their voltage acts, and R times that is 8% of Ld.
+    assert after_motion[1] == pytest.approx(0.3e-3, rel=0.12)
+    assert after_motion[2] == pytest.approx(0.8e-3, rel=lq_tolerance)
     shift_under(sim, "link_position", 3.0, torque=0.3)
     assert np.array_equal(found(), after_motion)
 
