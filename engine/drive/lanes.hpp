@@ -4,6 +4,7 @@
 #include <numbers>
 
 // Code on lanes is inlined into the tick loop, which is compiled once for each instruction set.
+// It must be: each set returns lanes in other registers, so a real call (or a lambda) would crash.
 #define DRIVETWIN_INLINE [[gnu::always_inline]] inline
 
 namespace drivetwin {

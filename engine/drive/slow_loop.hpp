@@ -49,16 +49,18 @@ DRIVETWIN_INLINE void follow_temperature(Block& b) {
   r.viscous_keep = 1.0 / (1.0 + r.viscous * r.inverse_inertia * kTickPeriod);
 }
 
+DRIVETWIN_INLINE Lanes believed_when_warm(const FirmwareLanes& f, const Lanes& cold,
+                                          const Lanes& per_kelvin, const Lanes& temperature) {
+  return cold * (1.0 + f.temperature_trust * per_kelvin * (temperature - kReferenceTemperature));
+}
+
 /// The believed flux, from the measured temperature and from what back-EMF leaves unexplained.
 DRIVETWIN_INLINE void estimate_flux(Block& b) {
   FirmwareLanes& f = b.firmware;
   const MotorLanes& m = b.motor;
-  const auto corrected = [&](const Lanes& cold, const Lanes& per_kelvin, const Lanes& temperature) {
-    return cold * (1.0 + f.temperature_trust * per_kelvin * (temperature - kReferenceTemperature));
-  };
   const Lanes resistance =
       b.inverter.on_resistance +
-      corrected(f.cold_resistance, m.resistance_per_kelvin, b.slow.winding_temperature);
+      believed_when_warm(f, f.cold_resistance, m.resistance_per_kelvin, b.slow.winding_temperature);
   const Lanes unexplained = f.voltage.q - resistance * f.current.q - speed_voltage(b).q;
   const Lanes speed = f.speed * (kTurn * kTickRate) * m.pole_pairs;
   // The estimate freezes towards standstill, where back-EMF is small beside other errors.
@@ -69,9 +71,9 @@ DRIVETWIN_INLINE void estimate_flux(Block& b) {
       f.flux_observer_gain * unexplained * speed * trust / (speed * speed + slow_squared);
   const Mask running = (f.flux_observer_gain > 0.0) & ~f.calibrating & ~b.inverter.off;
   f.flux_correction = limit(f.flux_correction + select(running, step, 0.0), 0.5 * f.cold_flux);
-  f.flux =
-      max(corrected(f.cold_flux, m.flux_per_kelvin, b.slow.housing_temperature) + f.flux_correction,
-          0.1 * f.cold_flux);
+  f.flux = max(believed_when_warm(f, f.cold_flux, m.flux_per_kelvin, b.slow.housing_temperature) +
+                   f.flux_correction,
+               0.1 * f.cold_flux);
   b.slow.flux_estimate = f.flux;
 }
 

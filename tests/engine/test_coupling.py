@@ -108,15 +108,17 @@ def fine_integration(drive, torque, wall):
     The motor's torque is the simulation's: this checks the mechanics alone."""
     ratio, damping, step = drive.gear.ratio, drive.gear.damping, 1e-6
     rotor = (drive.motor.inertia + drive.gear.input_inertia) * ratio**2
-    stiffness, viscous = drive.gear.stiffness, drive.friction.viscous
+    stiffness, viscous = drive.gear.stiffness, drive.link.damping
 
     def transition(touching):
         k, b = (SURFACE * LENGTH**2 * touching * factor for factor in (1, 1e-3))
         system = np.zeros((6, 6))  # rotor, link, their speeds, the torque, one
         system[0, 2] = system[1, 3] = 1
-        system[2] = np.array([-stiffness, stiffness, -damping - viscous, damping, 1, 0]) / rotor
+        system[2] = np.array([-stiffness, stiffness, -damping, damping, 1, 0]) / rotor
         system[3] = (
-            np.array([stiffness, -stiffness - k, damping, -damping - b, 0, k * GAP / LENGTH])
+            np.array(
+                [stiffness, -stiffness - k, damping, -damping - b - viscous, 0, k * GAP / LENGTH]
+            )
             / LIGHT
         )
         return linalg.expm(system * step)
