@@ -46,14 +46,18 @@ DRIVETWIN_INLINE Phases leg_currents(const Block& b, const Dq& current, const Ro
   return inverse_clarke({stator.alpha, stator.beta * b.inverter.phase_order});
 }
 
+/// A leg that is held at a rail does not switch, so it loses no dead time.
+DRIVETWIN_INLINE Lanes mean_level(const Lanes& duty, const Lanes& shift) {
+  return clamp(duty - select(abs(duty - 0.5) < 0.5, shift, 0.0), 0.0, 1.0);
+}
+
 DRIVETWIN_INLINE Dq averaged_voltage(const Block& b) {
   const InverterLanes& inverter = b.inverter;
   const Phases shift = dead_time_shift({b.now.current_a, b.now.current_b, b.now.current_c},
                                        inverter.dead_time_slope, inverter.dead_time_share);
+  const Phases& duty = inverter.duty;
   return winding_voltage(
-      b,
-      {clamp(inverter.duty.a - shift.a, 0.0, 1.0), clamp(inverter.duty.b - shift.b, 0.0, 1.0),
-       clamp(inverter.duty.c - shift.c, 0.0, 1.0)},
+      b, {mean_level(duty.a, shift.a), mean_level(duty.b, shift.b), mean_level(duty.c, shift.c)},
       kTickPeriod / 2);
 }
 

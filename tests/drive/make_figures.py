@@ -178,8 +178,8 @@ def print_other_figures():
     for point in published.INVERTER_POINTS:
         closed, opened = (published.inverter_difference(*point, mode) for mode in (False, True))
         print(f"inverters, {point}: {closed:.2%} under current control, {opened:.2%} in open loop")
-    starved = published.inverter_difference("harmonic_25", 2.0, 100, False)
-    print(f"inverters, out of voltage: {starved:.2%}")
+    for point in (*published.OUT_OF_VOLTAGE, published.BEYOND_RANGE):
+        print(f"inverters, {point}: {published.inverter_difference(*point, False):.2%}")
     for kind in ("averaged", "switched"):
         print(f"energy, {kind}: {max(energy.error(name, kind)[0] for name in PRESETS):.4%}")
     faulted = (energy.error(name, "averaged", f)[0] for name in PRESETS for f in energy.FAULTS)

@@ -24,6 +24,11 @@ def test_averaged_and_switched_inverters_agree_in_the_mean(point, open_loop):
     assert published.inverter_difference(*point, open_loop) < 0.02
 
 
+@pytest.mark.parametrize("point", published.OUT_OF_VOLTAGE, ids=str)
+def test_the_inverters_agree_at_full_modulation(point):
+    assert published.inverter_difference(*point, False) < 0.02
+
+
 @pytest.mark.parametrize("case", two_mass.CASES)
 def test_motor_gear_and_link_agree_with_scipy(case):
     ours, reference = two_mass.compare(case)
