@@ -31,6 +31,22 @@ def test_motor_constants_from_voltage_steps(stamp_shift):
     assert motor.inertia == approx(TRUTH.reflected_inertia / RATIO**2, rel=0.01)
 
 
+def test_the_constants_of_a_fast_motor_with_a_coarse_encoder():
+    drive = dt.Drive.load("qdd_6")
+    sim = dt.Load(1e-5).simulation(drive, control_rate=20000)
+    sim.controller = lambda m: dt.Command(voltage=[1.3, 2.6, -1.3, 0.6, -2.6][int(m.time / 0.04)])
+    motor = dt.identify_motor(sim.run(0.199, 20000), 21, 6)
+    found = (motor.resistance, motor.inductance_q, motor.flux_linkage, motor.inertia)
+    assert found == approx((0.13, 30e-6, 2.4e-3, 6.8e-5), rel=0.03)
+
+
+def test_friction_from_a_log_without_angles():
+    data = twin.speed_sweep()[["time", "torque"]][:4000].copy()
+    data["speed (rpm)"] = np.gradient(twin.speed_sweep().position, 1e-3)[:4000] * 30 / np.pi
+    result = dt.identify(data, TRUTH, {"friction.coulomb": 1}, load={"inertia": 0.05})
+    check(result)
+
+
 def test_the_constants_of_a_brushed_motor():
     sim = dt.Load(1e-4).simulation(dt.Drive.load("dc_servo"))
     sim.controller = lambda m: dt.Command(voltage=[50, 120, -80, 20][int(m.time / 0.3)])

@@ -69,7 +69,7 @@ def identify_motor(
     if not ratio > 0 or (pole_pairs is not None and pole_pairs < 1):
         raise InputError(f"ratio = {ratio}, pole_pairs = {pole_pairs}: must be above zero")
     log = Resampled(Measured(data, **mapping))
-    speed = ratio * log.speed()
+    speed = ratio * log.speed(0.05 / log.period)
     resistance, inductance_q, inductance_d, back_emf = _fit_windings(log, speed, pole_pairs or 0)
     pairs, phases = (pole_pairs, 1.5) if pole_pairs else (1, 1.0)
     saliency = 0 if inductance_d is None else inductance_d - inductance_q
@@ -117,9 +117,11 @@ def _fit_windings(
 
 def _fit_rotor(log: Resampled, speed: np.ndarray, torque: np.ndarray) -> float:
     direction = np.tanh(speed / (0.02 * np.abs(speed).max()))
-    terms = [
-        log.low_pass(x, 0.01 / log.period) for x in (torque, log.rate_of(speed), direction, speed)
-    ]
+    torque, speed, direction = (
+        log.low_pass(x, 0.01 / log.period) for x in (torque, speed, direction)
+    )
+    inner = slice(min(100, len(speed) // 5), -min(100, len(speed) // 5))  # the filter's ends ring
+    terms = [x[inner] for x in (torque, log.rate_of(speed), direction, speed)]
     return float(_regress(terms[0], terms[1:], "voltage steps of several sizes")[0])
 
 
@@ -199,7 +201,7 @@ def identify_friction(data: Data, **mapping: Any) -> Friction:
     """
     log = Resampled(Measured(data, **mapping))
     cutoff = min(30 / log.time[-1], 0.05 / log.period)
-    raw = log.low_pass(log.speed(), 0.05 / log.period)
+    raw = log.speed(0.05 / log.period)
     torque, speed, direction = (log.low_pass(x, cutoff) for x in (log["torque"], raw, np.sign(raw)))
     sliding = (np.abs(speed) > 0.1 * np.abs(speed).max()) & (np.abs(direction) > 0.9)
     terms = [direction, speed, log.rate_of(speed), np.ones_like(speed)]

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
-from scipy import interpolate, signal
+from scipy import integrate, interpolate, signal
 
 from .. import _core
 from ..errors import InputError
@@ -22,6 +22,7 @@ Data: TypeAlias = PathOrName | pd.DataFrame | Log | Mapping[str, Any]
 Columns: TypeAlias = Mapping[str, str | int]
 
 FEWEST_SAMPLES = 50
+FASTEST_SPEED = 1e4  # rad/s
 _ANGLES = {"rad": 1, "mrad": 1e-3, "deg": math.pi / 180, "°": math.pi / 180, "rev": math.tau}
 _SPEEDS = {f"{name}/s": size for name, size in _ANGLES.items()} | {"rpm": math.tau / 60}
 _UNITS: dict[str, Mapping[str, float]] = {
@@ -239,9 +240,21 @@ class Resampled:
     def rate_of(self, values: np.ndarray) -> np.ndarray:
         return np.asarray(np.gradient(values, self.period))
 
-    def speed(self) -> np.ndarray:
-        """From the position if there is one, as a drive's own estimate lags."""
-        return self.rate_of(self["position"]) if "position" in self.measured else self["velocity"]
+    def angle(self) -> np.ndarray:
+        """The position or, without one, the integral of the velocity."""
+        if "position" in self.measured or "velocity" not in self.measured:
+            return self["position"]
+        return np.asarray(integrate.cumulative_trapezoid(self["velocity"], self.time, initial=0))
+
+    def speed(self, cutoff: float) -> np.ndarray:
+        """From the angle, as a drive's own estimate lags."""
+        speed = self.rate_of(self.low_pass(self.angle(), cutoff))
+        if np.abs(speed).max() > FASTEST_SPEED:
+            raise InputError(
+                f"{self.measured.label} reaches {np.abs(speed).max():.3g} rad/s. "
+                "Are its angles in rad and its time in seconds?"
+            )
+        return speed
 
     def low_pass(self, values: np.ndarray, cutoff: float) -> np.ndarray:
         """A fourth-order Butterworth filter, run both ways. `cutoff` is in Hz."""

@@ -160,11 +160,11 @@ class MotionReplay(_TimeSeries):
             self._add_trace("twist", "rad", twist, self.flank != 0)
             self.traces[-1].measured -= self.traces[-1].measured.mean()  # the zeros differ
 
-        position = log.low_pass(log["position"], 3 * self.cutoff)
+        position = log.low_pass(log.angle(), 3 * self.cutoff)
         # A command lasts for a period, so its rates are those of that period's middle.
         middles = self.command_time + 0.5 / self.rate
         self.position = np.interp(self.command_time, log.time, position)
-        self.velocity = np.interp(middles, log.time, log.rate_of(position))
+        self.velocity = np.interp(middles, log.time, log.speed(3 * self.cutoff))
         self.effort = np.interp(middles, log.time, log.low_pass(log[name], 3 * self.cutoff))
 
     def _torque_for(self, load: Load, damping: float = 0) -> np.ndarray:
@@ -229,7 +229,7 @@ class VoltageReplay(_TimeSeries):
         self.turns = "position" in measured or "velocity" in measured
         self.start: dict[str, Any] = {"start_position": log.get("position")[0]}
         if self.turns:
-            self._add_trace("velocity", "rad/s", log.speed())
+            self._add_trace("velocity", "rad/s", log.speed(self.cutoff / 2))
             self.start["start_velocity"] = self.traces[-1].measured[0]
         edges = np.append(self.command_time, self.command_time[-1] + 1 / self.rate)
 
@@ -247,5 +247,6 @@ class VoltageReplay(_TimeSeries):
         answers = [self._as_measured(log["time"], log[name][:, 0]) for name in self.channels]
         if self.turns:
             speed = log["rotor_velocity"][:, 0] / drive.gear.ratio
-            answers.append(self._as_measured(log["time"] - 0.5 / _core.TICK_RATE, speed))
+            speed = self._as_measured(log["time"] - 0.5 / _core.TICK_RATE, speed)
+            answers.append(self.log.low_pass(speed, self.cutoff / 2))
         return answers
