@@ -15,6 +15,6 @@ enter_bare_environment() {
 use_as_a_newcomer() {
   drivetwin list
   drivetwin run two_link --set controller=pid --out run.csv
-  drivetwin compare --tasks load_step --controllers pid impedance --out report.html
+  drivetwin compare load_step --controllers pid impedance --out report.html
   python "$root/tests/install/use_package.py"
 }
