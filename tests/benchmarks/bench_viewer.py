@@ -15,7 +15,7 @@ import drivetwin as dt
 from viewer.desktop import Desktop
 
 SECONDS = 3
-CASES = [("smooth", "1"), ("smooth", "1 d s"), ("plain", "1"), ("full", "1")]
+CASES = [("smooth", "1"), ("smooth", "1 d s"), ("plain", "1"), ("plain", "1 d s"), ("full", "1")]
 
 
 def measure(quality, keys):
