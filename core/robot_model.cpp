@@ -57,6 +57,8 @@ RobotModel::RobotModel(const Description& truth, const Belief& belief)
   Vector3::Map(m.opt.gravity) = truth.gravity;
   set_masses(mujoco_, *truth.model, belief.mass_scale, belief.payload.value_or(truth.payload),
              tip_);
+  // Nothing here needs the geoms' frames, and this makes them the cheapest to compute.
+  if (m.ntendon == 0) std::fill_n(m.geom_sameframe, m.ngeom, mjSAMEFRAME_BODY);
   std::ranges::copy(truth.start_pose, mujoco_.data()->qpos);
 
   const auto count = static_cast<Eigen::Index>(joints_.size());

@@ -32,14 +32,13 @@ DRIVETWIN_INLINE Lanes voltage_ceiling(const Block& b) {
   return b.now.bus_voltage * b.motor.bridge_gain * std::numbers::inv_sqrt3;
 }
 
-/// The d axis goes first while motoring, where vd is negative, so that the field stays under
-/// control. While generating that would starve the q axis and run away, so there it goes first.
+/// For a vector beyond the ceiling. The d axis goes first while motoring, where vd is negative, so
+/// that the field stays under control. While generating that would starve the q axis and run away,
+/// and putting q first would chatter, so there the vector is shortened as a whole.
 DRIVETWIN_INLINE Dq limit_voltage(const Dq& wanted, const Lanes& ceiling) {
-  const Mask d_first = wanted.d < 0.0;
-  const Lanes first = limit(select(d_first, wanted.d, wanted.q), ceiling);
-  const Lanes room = sqrt(max(ceiling * ceiling - first * first, 0.0));
-  const Lanes second = limit(select(d_first, wanted.q, wanted.d), room);
-  return {select(d_first, first, second), select(d_first, second, first)};
+  const Lanes share = ceiling / max(sqrt(dot(wanted, wanted)), ceiling);
+  const Lanes d = select(wanted.d < 0.0, max(wanted.d, -ceiling), wanted.d * share);
+  return {d, limit(wanted.q, sqrt(max(ceiling * ceiling - d * d, 0.0)))};
 }
 
 /// Back-EMF and cross terms, as the firmware believes them.

@@ -18,6 +18,10 @@ def seconds(function):
 def _scene(sim, model_file):
     """The robot without its actuators' stand-ins, with the payload and the surfaces."""
     spec = mujoco.MjSpec.from_file(str(model_file))
+    # What is only there to be looked at would slow the peer down.
+    spec.compiler.discardvisual = True
+    for light in list(spec.lights):
+        spec.delete(light)
     for actuator in list(spec.actuators):
         if actuator.target in sim.joint_names:
             spec.delete(actuator)

@@ -95,7 +95,7 @@ def chatter(sim):
 
 
 def test_current_gains_that_are_too_high_chatter(make):
-    assert chatter(make(spring(), {"drive.shaft.current_loop.kp": 15.0})) > 10 * chatter(spring())
+    assert chatter(make(spring(), {"drive.shaft.current_loop.kp": 30.0})) > 10 * chatter(spring())
 
 
 def test_a_velocity_filter_that_is_too_wide_chatters(make):

@@ -39,7 +39,7 @@ def test_links_accelerate_as_the_closed_form_inertia_says(stepping):
     assert velocity / 5e-5 == pytest.approx(np.linalg.solve(arm_inertia(-0.9), [10, -4]), rel=1e-6)
 
 
-def test_current_step_follows_the_closed_form_loop():
+def current_step_error():
     resistance, inductance, bandwidth, tick = 0.33, 730e-6, 3000.0, 5e-5
     drive = dt.Drive.load(
         "harmonic_25", {"current_loop.bandwidth": bandwidth, "motor.inertia": 100}
@@ -54,12 +54,14 @@ def test_current_step_follows_the_closed_form_loop():
     numerator = (1 - pole) / resistance * np.array([kp, ki - kp])
     denominator = np.polyadd(np.poly([pole, 1, 0]), numerator)
     _, (expected,) = signal.dstep((numerator, denominator, tick), n=101)
-    assert current == pytest.approx(expected[1:, 0], abs=1e-3)
+    return np.abs(current - expected[1:, 0]).max()
 
 
-@pytest.mark.parametrize("stepping", ["auto", "lockstep"])
-@pytest.mark.parametrize("link", [2.0, 0.01])
-def test_two_mass_resonance(stepping, link):
+def test_current_step_follows_the_closed_form_loop():
+    assert current_step_error() < 1e-3
+
+
+def resonance_error(stepping, link):
     stiffness, rotor = 5e4, (3.21e-5 + 0.413e-4) * 100**2
     drive = dt.Drive.load("harmonic_25", {"gear.stiffness": stiffness, "gear.damping": 0}).ideal()
     sim = wheel(drive, link, {"stepping": stepping})
@@ -68,7 +70,13 @@ def test_two_mass_resonance(stepping, link):
     twist = sim.run(0.5, log_rate=20000)["gear_twist"][100:, 0]
     rising = np.flatnonzero((twist[:-1] < 0) & (twist[1:] >= 0))
     measured = 2 * np.pi * (len(rising) - 1) / ((rising[-1] - rising[0]) * 5e-5)
-    assert measured == pytest.approx(np.sqrt(stiffness * (1 / rotor + 1 / link)), rel=0.01)
+    return abs(measured / np.sqrt(stiffness * (1 / rotor + 1 / link)) - 1)
+
+
+@pytest.mark.parametrize("stepping", ["auto", "lockstep"])
+@pytest.mark.parametrize("link", [2.0, 0.01])
+def test_two_mass_resonance(stepping, link):
+    assert resonance_error(stepping, link) < 0.01
 
 
 def test_harmonic_32_twists_as_in_its_makers_worked_example():

@@ -71,24 +71,39 @@ CASES += [
 ]
 
 
-@pytest.mark.parametrize("case", CASES)
-def test_auto_agrees_with_lockstep(case):
+def both_steppings(case):
     logs = []
     for stepping in ("auto", "lockstep"):
         sim = case(stepping)
         sim.controller = dt.Impedance(stiffness=[600, 200], damping=[60, 10])
         logs.append(sim.run(2.0))
-    auto, lockstep = logs
+    return logs
+
+
+def differences(auto, lockstep):
+    """In position (rad), and relative ones in rms gear torque and in peak contact force."""
+    torque = rms(auto["gear_torque"] - lockstep["gear_torque"]) / rms(lockstep["gear_torque"])
+    peaks = auto.peak("contact_force_norm"), lockstep.peak("contact_force_norm")
+    position = np.abs(auto["link_position"] - lockstep["link_position"]).max()
+    return position, torque.max(), abs(peaks[0] - peaks[1]) / max(peaks[1], 1e-9)
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_auto_agrees_with_lockstep(case):
+    auto, lockstep = both_steppings(case)
     assert auto.lockstep_time < 0.5
     assert lockstep.lockstep_time == 2.0
-    assert np.abs(auto["link_position"] - lockstep["link_position"]).max() < 1e-4
-    assert (
-        rms(auto["gear_torque"] - lockstep["gear_torque"]) < 0.005 * rms(lockstep["gear_torque"])
-    ).all()
-    assert auto.peak("contact_force_norm") == pytest.approx(
-        lockstep.peak("contact_force_norm"), rel=0.02
-    )
     assert (lockstep.peak("contact_force_norm") > 10) == (case not in (free_motion, into_limit))
+    np.testing.assert_array_less(differences(auto, lockstep), [1e-4, 0.005, 0.02])
+
+
+def test_generating_at_the_voltage_limit_does_not_chatter():
+    sim = free_motion("auto")
+    sim.controller = dt.Impedance(stiffness=[600, 200], damping=[60, 10])
+    log = sim.run(1.0, log_rate=20000)
+    generating = log.active("voltage_limit") & (log["current_q"] * log["rotor_velocity"] < 0)
+    assert generating[:, 0].sum() > 1000
+    assert np.abs(np.diff(log["current_d"][:, 0])[generating[1:, 0]]).max() < 0.05
 
 
 def test_surfaces_and_resting_objects_need_no_lockstep():
@@ -139,10 +154,8 @@ def fine_integration(drive, torque, wall):
     return np.array(positions)
 
 
-@pytest.mark.parametrize("stepping", ["auto", "lockstep"])
-@pytest.mark.parametrize("wall", [False, True])
-@pytest.mark.parametrize("preset", PRESETS)
-def test_light_link_agrees_with_a_fine_integration(preset, wall, stepping):
+def light_link_errors(preset, wall, stepping):
+    """In position (rad), and the relative one in steady force."""
     drive = dt.Drive.load(preset).ideal()
     drive.gear.stiffness = float(np.max(drive.gear.stiffness))
     sim = wheel(drive, LIGHT, {"stepping": stepping}, LENGTH)
@@ -156,10 +169,17 @@ def test_light_link_agrees_with_a_fine_integration(preset, wall, stepping):
     log = sim.run(0.4, log_rate=20000)
 
     expected = fine_integration(drive, log["motor_torque"][:, 0], wall)
-    assert np.abs(log["link_position"][:, 0] - expected).max() < 1e-4
     force = SURFACE * max(LENGTH * expected[-1] - GAP, 0) * wall
-    assert -log["contact_force"][-1, 1] == pytest.approx(force, rel=0.02)
     assert (force > 0.3) == wall
+    position = np.abs(log["link_position"][:, 0] - expected).max()
+    return position, abs(log["contact_force"][-1, 1] + force) / max(force, 1e-9)
+
+
+@pytest.mark.parametrize("stepping", ["auto", "lockstep"])
+@pytest.mark.parametrize("wall", [False, True])
+@pytest.mark.parametrize("preset", PRESETS)
+def test_light_link_agrees_with_a_fine_integration(preset, wall, stepping):
+    np.testing.assert_array_less(light_link_errors(preset, wall, stepping), [1e-4, 0.02])
 
 
 @pytest.mark.parametrize("stepping", ["auto", "lockstep"])

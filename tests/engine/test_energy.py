@@ -17,10 +17,7 @@ def worst_closure(sim, duration=1.5, parts=150):
     return np.abs(total("residual")).max() / (total("supply")[-1] + total("kinetic").max())
 
 
-@pytest.mark.parametrize("stepping", STEPPINGS)
-@pytest.mark.parametrize("ideal", [False, True])
-@pytest.mark.parametrize("wall", ["surface", "geom"])
-def test_account_closes_through_motion_push_and_impact(stepping, ideal, wall):
+def closure_through_impact(stepping, ideal, wall):
     sim = arm(WALL_GEOM if wall == "geom" else "", settings={"stepping": stepping}, ideal=ideal)
     if wall == "surface":
         sim.add_surface("wall", **WALL)
@@ -28,11 +25,18 @@ def test_account_closes_through_motion_push_and_impact(stepping, ideal, wall):
     sim.target = [0.1, -0.3]
     sim.push("tip", force=[5, 0, -20], start=0.1234, duration=0.5)
     assert sim.copy().run(1.5).peak("contact_force_norm") > 200
-    assert worst_closure(sim) < 1e-3
+    return worst_closure(sim)
 
 
 @pytest.mark.parametrize("stepping", STEPPINGS)
-def test_without_losses_the_energy_stays(stepping):
+@pytest.mark.parametrize("ideal", [False, True])
+@pytest.mark.parametrize("wall", ["surface", "geom"])
+def test_account_closes_through_motion_push_and_impact(stepping, ideal, wall):
+    assert closure_through_impact(stepping, ideal, wall) < 1e-3
+
+
+def lossless_drift(stepping):
+    """Of the arm's energy as it swings freely for 10 s, over its peak kinetic energy."""
     # With the inverters off and a bus far above the back-EMF, no current flows.
     lossless = {"gear.damping": 0, "supply.voltage": 5000, "protection.enabled": False}
     settings = {f"drive.*.{key}": value for key, value in lossless.items()}
@@ -45,7 +49,12 @@ def test_without_losses_the_energy_stays(stepping):
     kinetic = np.cumsum([change.kinetic for change in changes])
     drift = np.cumsum([change.kinetic + change.potential + change.elastic for change in changes])
     assert kinetic.max() > 50
-    assert np.abs(drift).max() < 0.01 * kinetic.max()
+    return np.abs(drift).max() / kinetic.max()
+
+
+@pytest.mark.parametrize("stepping", STEPPINGS)
+def test_without_losses_the_energy_stays(stepping):
+    assert lossless_drift(stepping) < 0.01
 
 
 def test_an_edit_in_mid_run_is_on_the_account():
