@@ -18,7 +18,7 @@ std::unique_ptr<Show> open_file(const std::string& name) {
   std::ranges::transform(extension, extension.begin(),
                          [](unsigned char letter) { return std::tolower(letter); });
   if (extension == ".csv") return open_log(name, "");
-  return std::make_unique<Session>(std::make_shared<Experiment>(load_scenario(name)));
+  return std::make_unique<LiveRun>(std::make_shared<Experiment>(load_scenario(name)));
 }
 
 App::Content::Content(std::unique_ptr<Show> show, const ViewOptions& options)

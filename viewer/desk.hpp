@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "drivetwin/viewer/live_run.hpp"
 #include "drivetwin/viewer/quality.hpp"
-#include "drivetwin/viewer/session.hpp"
 
 namespace drivetwin::viewer {
 
@@ -24,7 +24,7 @@ struct Layers {
 struct Desk {
   Desk(std::unique_ptr<Show> shown, std::filesystem::path save_to)
       : show(std::move(shown)),
-        live(dynamic_cast<Session*>(show.get())),
+        live(dynamic_cast<LiveRun*>(show.get())),
         directory(std::move(save_to)) {}
 
   /// Whatever may throw, or change what is being drawn, waits until the frame is done.
@@ -38,7 +38,7 @@ struct Desk {
   }
 
   std::unique_ptr<Show> show;
-  Session* live;  // null for a replay
+  LiveRun* live;  // null for a replay
   std::filesystem::path directory;
   std::vector<std::function<void()>> actions;
 

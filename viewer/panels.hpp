@@ -13,7 +13,7 @@ void time_bar(Desk& desk, const Viewport& place);
 void sidebar(Desk& desk, const Viewport& place);
 
 /// Parts of the sidebar.
-void pull_plot(const Session& session);
+void pull_plot(const LiveRun& live);
 void drive_gauges(Desk& desk);
 /// The keys that start with `prefix`, folded by their sections, with the prefix left off.
 void parameter_tree(Desk& desk, const std::string& prefix);

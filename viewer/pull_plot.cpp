@@ -11,11 +11,11 @@ namespace drivetwin::viewer {
 namespace {
 
 /// Side by side, the last pull on each arm; else the last few on the one.
-std::vector<const Pull*> pulls_to_show(const Session& session) {
+std::vector<const Pull*> pulls_to_show(const LiveRun& live) {
   std::vector<const Pull*> pulls;
-  for (int arm = 0; arm < session.arm_count(); ++arm) {
-    for (const Pull& pull : session.arm(arm).pulls()) {
-      if (session.arm_count() == 1 || &pull == &session.arm(arm).pulls().back()) {
+  for (int arm = 0; arm < live.arm_count(); ++arm) {
+    for (const Pull& pull : live.arm(arm).pulls()) {
+      if (live.arm_count() == 1 || &pull == &live.arm(arm).pulls().back()) {
         pulls.push_back(&pull);
       }
     }
@@ -55,8 +55,8 @@ std::string stiffness_text(std::optional<double> stiffness) {
 
 }  // namespace
 
-void pull_plot(const Session& session) {
-  const std::vector<const Pull*> pulls = pulls_to_show(session);
+void pull_plot(const LiveRun& live) {
+  const std::vector<const Pull*> pulls = pulls_to_show(live);
   heading("Force against deflection");
   tooltip(
       "Friction and damping open the curve into a loop. The faint line is the demanded spring. "
@@ -65,7 +65,7 @@ void pull_plot(const Session& session) {
                         ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs)) {
     const ImPlotAxisFlags fit = pulls.empty() ? 0 : ImPlotAxisFlags_AutoFit;
     ImPlot::SetupAxes("mm", "N", fit, fit);
-    if (pulls.empty()) ImPlot::SetupAxesLimits(0, 95, 0, session.hand_limit, ImPlotCond_Always);
+    if (pulls.empty()) ImPlot::SetupAxesLimits(0, 95, 0, live.hand_limit, ImPlotCond_Always);
     for (const Pull* pull : pulls) {
       ImGui::PushID(pull);
       plot_pull(*pull);

@@ -16,24 +16,24 @@ bool fold(const char* title, bool open = false) {
 }
 
 void disturbances(Desk& desk) {
-  Session& session = *desk.live;
-  const float width = share_of_line(session.has_ball() ? 3 : 2);
+  LiveRun& live = *desk.live;
+  const float width = share_of_line(live.has_ball() ? 3 : 2);
   if (command(
           "Tap", ImGuiKey_T,
-          fmt::format("{:g} N on the tip for {:g} ms", session.tap_force, 1000 * Session::kTapTime),
+          fmt::format("{:g} N on the tip for {:g} ms", live.tap_force, 1000 * LiveRun::kTapTime),
           width)) {
-    desk.later([&session] { session.tap(); });
+    desk.later([&live] { live.tap(); });
   }
   ImGui::SameLine();
-  if (command(fmt::format("Hang {:g} kg", session.weight), ImGuiKey_W,
+  if (command(fmt::format("Hang {:g} kg", live.weight), ImGuiKey_W,
               "A weight on the tip, of which the controller is not told", width,
-              session.arm(0).weight > 0)) {
-    desk.later([&session] { session.toggle_weight(); });
+              live.arm(0).weight > 0)) {
+    desk.later([&live] { live.toggle_weight(); });
   }
-  if (session.has_ball()) {
+  if (live.has_ball()) {
     ImGui::SameLine();
     if (command("Throw ball", ImGuiKey_B, "Throw the ball at the arm", width)) {
-      desk.later([&session] { session.throw_ball(); });
+      desk.later([&live] { live.throw_ball(); });
     }
   }
 }

@@ -6,7 +6,7 @@
 namespace drivetwin {
 
 void view(Experiment& experiment, const ViewOptions& options) {
-  viewer::App(std::make_unique<viewer::Session>(experiment), options).run();
+  viewer::App(std::make_unique<viewer::LiveRun>(experiment), options).run();
 }
 
 void replay(const std::filesystem::path& csv, const std::string& scenario,

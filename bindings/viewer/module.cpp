@@ -45,7 +45,7 @@ class Window {
  public:
   Window(Session& session, const ViewOptions& options) {
     claim_.emplace(session);
-    app_.emplace(std::make_unique<viewer::Session>(**claim_), options);
+    app_.emplace(std::make_unique<viewer::LiveRun>(**claim_), options);
   }
 
   viewer::App& app() { return app_.value(); }

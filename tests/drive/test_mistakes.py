@@ -85,17 +85,20 @@ def test_a_wrong_kt_changes_the_stiffness_by_its_ratio(make, scale):
     assert 0.5 / deflection(sim, 0.5) == approx(STIFFNESS / scale, rel=0.02)
 
 
-def chatter(sim):
-    """The rms of the q current above 200 Hz, while the joint turns slowly. A"""
+def chatter(sim, with_d=False):
+    """The rms of the q current, or both, above 200 Hz, while the joint turns slowly. A"""
     sim.target = dt.Ramp(velocity=0.3)
     sim.run(0.1)
-    current = record(sim, 0.2)["current_q"]
-    spectrum = np.fft.rfft(current)
-    return np.fft.irfft(spectrum * (np.fft.rfftfreq(len(current), 50e-6) > 200)).std()
+    signals = record(sim, 0.2)
+    current = with_d * signals["current_d"] + 1j * signals["current_q"]
+    fast = np.abs(np.fft.fftfreq(len(current), 50e-6)) > 200
+    return np.fft.ifft(np.fft.fft(current) * fast).std()
 
 
 def test_current_gains_that_are_too_high_chatter(make):
-    assert chatter(make(spring(), {"drive.shaft.current_loop.kp": 30.0})) > 10 * chatter(spring())
+    # The d axis has the smaller inductance, so it is the first to go unstable.
+    hasty = make(spring(), {"drive.shaft.current_loop.kp": 15.0})
+    assert chatter(hasty, with_d=True) > 10 * chatter(spring(), with_d=True)
 
 
 def test_a_velocity_filter_that_is_too_wide_chatters(make):

@@ -1,4 +1,4 @@
-#include "drivetwin/viewer/session.hpp"
+#include "drivetwin/viewer/live_run.hpp"
 
 #include <gtest/gtest.h>
 
@@ -18,33 +18,33 @@ Ray towards(const Vector3& point) { return {point - Vector3(0, 3, 0), Vector3::U
 class Playground : public testing::Test {
  protected:
   explicit Playground(const char* name = "playground") : experiment(load_scenario(name)) {
-    session.work_limit = 1e6;
+    live.work_limit = 1e6;
   }
 
   void wait(double seconds, double frame = 0.02) {
-    for (long i = 0; i < std::lround(seconds / frame); ++i) session.advance(frame);
+    for (long i = 0; i < std::lround(seconds / frame); ++i) live.advance(frame);
   }
   Vector3 read(std::string_view channel, int arm = 0) {
-    return to_vector3(session.simulation(arm).read(channel));
+    return to_vector3(live.simulation(arm).read(channel));
   }
   Vector3 tip(int arm = 0) { return read("tip_position", arm); }
   Pick pick(const Vector3& point) {
-    Figure figure(session.simulation(0));
-    figure.pose(session.frame(0).pose);
-    return figure.pick(towards(point), session.frame(0)).value();
+    Figure figure(live.simulation(0));
+    figure.pose(live.frame(0).pose);
+    return figure.pick(towards(point), live.frame(0)).value();
   }
   void drag(const Vector3& from, const Vector3& way) {
-    session.grab(pick(from));
-    session.drag(towards(from + way));
+    live.grab(pick(from));
+    live.drag(towards(from + way));
   }
   double peak(const std::string& column) {
-    const Recording& rows = session.recording(0);
-    const Curve curve = envelope(rows, rows.column(column).value(), session.span(), 10);
+    const Recording& rows = live.recording(0);
+    const Curve curve = envelope(rows, rows.column(column).value(), live.span(), 10);
     return std::ranges::max(curve.y);
   }
 
   Experiment experiment;
-  Session session{experiment};
+  LiveRun live{experiment};
 };
 
 class FreeArm : public Playground {
@@ -55,59 +55,59 @@ class FreeArm : public Playground {
 TEST_F(FreeArm, KeepsToTheClockAtAnyFrameRateAndSpeed) {
   wait(1, 1.0 / 144);
   wait(1, 1.0 / 3);
-  EXPECT_NEAR(session.time(), 2, kTickPeriod);
-  session.speed = 1e-3;
+  EXPECT_NEAR(live.time(), 2, kTickPeriod);
+  live.speed = 1e-3;
   wait(1, 1.0 / 60);
-  EXPECT_NEAR(session.time(), 2.001, kTickPeriod);
+  EXPECT_NEAR(live.time(), 2.001, kTickPeriod);
   const Tick before = experiment.simulation().tick();
-  session.step();
+  live.step();
   wait(1);
   EXPECT_EQ(experiment.simulation().tick(), before + 1);
 }
 
 TEST_F(FreeArm, MeasuresTheStiffnessOfTwoKnownSprings) {
-  session.arm(0).choose_controller("soft");
-  session.set({{"controller.stiffness", List{3000, 1000}}});
+  live.arm(0).choose_controller("soft");
+  live.set({{"controller.stiffness", List{3000, 1000}}});
   wait(1);
   const Vector3 start = tip();
-  session.grab(pick(start));
+  live.grab(pick(start));
   for (int i = 0; i <= 200; ++i) {
-    session.drag(towards(start + Vector3(0, 0, 0.25 * std::sin(std::numbers::pi * i / 200))));
-    session.advance(0.02);
+    live.drag(towards(start + Vector3(0, 0, 0.25 * std::sin(std::numbers::pi * i / 200))));
+    live.advance(0.02);
   }
   const double elbow_lever = 0.6 * std::cos(0.3 - 0.9);
   const double shoulder_lever = 0.8 * std::cos(0.3) + elbow_lever;
   const double expected =
       1 / (std::pow(shoulder_lever, 2) / 3000 + std::pow(elbow_lever, 2) / 1000);
-  const Pull& pull = session.arm(0).pulls().back();
+  const Pull& pull = live.arm(0).pulls().back();
   EXPECT_NEAR(pull.demanded_stiffness().value() / expected, 1, 0.1);
   EXPECT_NEAR(pull.fitted_stiffness().value() / expected, 1, 0.1);
 }
 
 TEST_F(FreeArm, ControllersChangeWithoutAJumpAndKeepTheirGains) {
-  session.arm(0).choose_controller("impedance");
-  session.set({{"controller.stiffness", 1234.0}});
+  live.arm(0).choose_controller("impedance");
+  live.set({{"controller.stiffness", 1234.0}});
   wait(0.5);
   const Vector3 start = tip();
   for (const std::string& choice : controller_choices()) {
-    session.arm(0).choose_controller(choice);
-    EXPECT_EQ(session.arm(0).controller(), choice);
+    live.arm(0).choose_controller(choice);
+    EXPECT_EQ(live.arm(0).controller(), choice);
     for (int i = 0; i < 25; ++i) {
-      session.advance(0.02);
+      live.advance(0.02);
       ASSERT_LT((tip() - start).norm(), 2e-3) << choice;
     }
   }
-  session.arm(0).choose_controller("impedance");
+  live.arm(0).choose_controller("impedance");
   EXPECT_EQ(experiment.get("controller.stiffness"), Value(1234.0));
 }
 
 TEST_F(FreeArm, FollowsADraggedTargetWithinItsLimits) {
-  session.arm(0).choose_controller("precise");
+  live.arm(0).choose_controller("precise");
   const Vector3 goal = tip() + Vector3(-0.3, 0, 0.5);
-  session.grab({.kind = Pick::Kind::target, .point = tip(), .where = {}});
-  session.drag(towards(goal));
+  live.grab({.kind = Pick::Kind::target, .point = tip(), .where = {}});
+  live.drag(towards(goal));
   wait(0.1);
-  session.release();
+  live.release();
   wait(2.5);
   EXPECT_LT((tip() - goal).norm(), 3e-3);
   EXPECT_EQ(peak("status.shoulder") + peak("status.elbow"), 0);
@@ -115,25 +115,25 @@ TEST_F(FreeArm, FollowsADraggedTargetWithinItsLimits) {
 
 TEST_F(FreeArm, ATapHasItsStatedImpulse) {
   wait(0.1);
-  session.tap();
+  live.tap();
   wait(0.2);
-  const Recording& rows = session.recording(0);
+  const Recording& rows = live.recording(0);
   double impulse = 0;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     impulse -= 1e-3 * rows.row(i)[rows.column("push_force.z").value()];
   }
-  EXPECT_NEAR(impulse, session.tap_force * Session::kTapTime, 1e-9);
+  EXPECT_NEAR(impulse, live.tap_force * LiveRun::kTapTime, 1e-9);
 }
 
 TEST_F(FreeArm, AWeightPullsItDownAndResetTakesItOff) {
-  session.arm(0).choose_controller("soft");
+  live.arm(0).choose_controller("soft");
   wait(0.1);
   const Vector3 start = tip();
-  session.toggle_weight();
+  live.toggle_weight();
   wait(2);
   EXPECT_LT(tip().z(), start.z() - 0.02);
-  session.reset();
-  EXPECT_EQ(session.time(), 0);
+  live.reset();
+  EXPECT_EQ(live.time(), 0);
   EXPECT_EQ(experiment.get("payload"), Value(2.0));
 }
 
@@ -141,59 +141,59 @@ TEST_F(FreeArm, ScrubsBackAMinuteAndHoldsNoMore) {
   wait(30, 1);
   drag(tip(), {0, 0, 0.3});
   wait(1);
-  const Frame then = session.frame(0);
-  session.release();
+  const Frame then = live.frame(0);
+  live.release();
   wait(30, 1);
-  const std::size_t rows = session.recording(0).size();
+  const std::size_t rows = live.recording(0).size();
   wait(10, 1);
-  EXPECT_EQ(session.recording(0).size(), rows);
-  EXPECT_NEAR(session.span().max - session.span().min, 60, 0.02);
-  EXPECT_NE(session.frame(0).pose, then.pose);
-  session.seek(then.time);
-  EXPECT_EQ(session.frame(0).pose, then.pose);
-  EXPECT_TRUE(session.frame(0).grip);
+  EXPECT_EQ(live.recording(0).size(), rows);
+  EXPECT_NEAR(live.span().max - live.span().min, 60, 0.02);
+  EXPECT_NE(live.frame(0).pose, then.pose);
+  live.seek(then.time);
+  EXPECT_EQ(live.frame(0).pose, then.pose);
+  EXPECT_TRUE(live.frame(0).grip);
   EXPECT_NEAR(experiment.simulation().time(), 71, 1e-9);
 }
 
 TEST_F(Playground, TwoArmsUnderOneControllerMoveAlike) {
   wait(0.1);
-  session.set_side_by_side(true);
-  session.arm(0).choose_controller("soft");
+  live.set_side_by_side(true);
+  live.arm(0).choose_controller("soft");
   const Vector3 start = tip();
   drag(start, {0, 0, 0.3});
-  session.tap();
+  live.tap();
   wait(0.5);
   EXPECT_GT((tip(0) - start).norm(), 0.02);
   EXPECT_EQ(tip(0), tip(1));
 }
 
 TEST_F(Playground, TheWallCanBePushedIntoTheArm) {
-  session.arm(0).choose_controller("soft");
+  live.arm(0).choose_controller("soft");
   drag({1.24, 0, 0.3}, {-0.16, 0, 0.1});
   wait(2);
   EXPECT_NEAR(tip().x() + 0.03, 1.05, 5e-3);
-  session.reset();
+  live.reset();
   EXPECT_EQ(experiment.get("surface.wall.point"), Value(List{1.21, 0, 0.08}));
 }
 
 TEST_F(Playground, TheBoxCanBeLifted) {
-  const double start = session.frame(0).pose.at(4);
+  const double start = live.frame(0).pose.at(4);
   drag({0.64, 0, -0.15}, {0, 0, 0.2});
   wait(1);
-  EXPECT_NEAR(session.frame(0).pose.at(4) - start, 0.2 - 9.81 / (100 / 0.28), 0.06);
+  EXPECT_NEAR(live.frame(0).pose.at(4) - start, 0.2 - 9.81 / (100 / 0.28), 0.06);
 }
 
 TEST_F(Playground, TheScopeTriggersOnTheBallAndShowsEveryTick) {
-  History& history = session.arm(0).history();
+  History& history = live.arm(0).history();
   history.set_detailed(true);
   Scope scope;
   scope.window = {0, 0.1};
   scope.arm_trigger();
   wait(0.1);
-  session.throw_ball();
+  live.throw_ball();
   for (int i = 0; i < 50; ++i) {
-    session.advance(0.02);
-    scope.update(history.recording(), history.detail(), session.time());
+    live.advance(0.02);
+    scope.update(history.recording(), history.detail(), live.time());
   }
   ASSERT_TRUE(scope.is_held());
   const double hit = scope.trigger_time().value();
@@ -206,15 +206,15 @@ TEST_F(Playground, TheScopeTriggersOnTheBallAndShowsEveryTick) {
 
 TEST_F(Playground, AnExportedLogReplaysWhatWasSeen) {
   wait(0.1);
-  session.throw_ball();
-  session.toggle_weight();
+  live.throw_ball();
+  live.toggle_weight();
   drag({1.24, 0, 0.3}, {0.1, 0, 0});
   wait(0.5);
-  const Frame seen = session.frame(0);
+  const Frame seen = live.frame(0);
   wait(0.2);
   const std::filesystem::path path =
       std::filesystem::path(testing::TempDir()) / "drivetwin_seen.csv";
-  session.export_csv(0, path);
+  live.export_csv(0, path);
   const std::unique_ptr<Replay> replay = open_log(path, "");
   std::filesystem::remove(path);
   std::filesystem::remove(scenario_beside(path));

@@ -1,4 +1,4 @@
-#include "drivetwin/viewer/session.hpp"
+#include "drivetwin/viewer/live_run.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -7,7 +7,7 @@
 
 namespace drivetwin::viewer {
 
-Session::Session(std::shared_ptr<Experiment> experiment) : figure_(experiment->simulation()) {
+LiveRun::LiveRun(std::shared_ptr<Experiment> experiment) : figure_(experiment->simulation()) {
   title = std::filesystem::path(experiment->scenario(true).source).stem().string();
   if (title.empty()) title = "simulation";
   arms_.emplace_back(std::move(experiment));
@@ -16,11 +16,11 @@ Session::Session(std::shared_ptr<Experiment> experiment) : figure_(experiment->s
   weight = round_figure(0.02 * hand_limit);
 }
 
-Tick Session::now() const {
+Tick LiveRun::now() const {
   return std::min(arms_.front().simulation().tick(), arms_.back().simulation().tick());
 }
 
-void Session::advance(double seconds) {
+void LiveRun::advance(double seconds) {
   constexpr double kLongestFrame = 1;  // s: a longer gap, such as a suspend, is not caught up
   if (paused) return;
   const double passed = speed * std::min(seconds, kLongestFrame);
@@ -35,7 +35,7 @@ void Session::advance(double seconds) {
   run_to(now() + ticks);
 }
 
-void Session::run_to(Tick end) {
+void LiveRun::run_to(Tick end) {
   using Clock = std::chrono::steady_clock;
   const auto deadline = Clock::now() + std::chrono::duration<double>(work_limit);
   // The hand moves a hundred times a second of wall time, whatever the frame rate.
@@ -51,7 +51,7 @@ void Session::run_to(Tick end) {
   paused = was_paused;
 }
 
-void Session::step() {
+void LiveRun::step() {
   constexpr double kTickByTick = 0.01;  // at this speed and below
   paused = true;
   const Tick length = speed <= kTickByTick ? 1 : simulation(0).control_period();
@@ -62,7 +62,7 @@ void Session::step() {
   }
 }
 
-void Session::reset() {
+void LiveRun::reset() {
   release();
   if (arms_.front().weight > 0) toggle_weight();
   set(std::exchange(surfaces_back_, {}));  // or one could stand where the robot starts
@@ -70,34 +70,34 @@ void Session::reset() {
   resume();
 }
 
-void Session::seek(double moment) {
+void LiveRun::seek(double moment) {
   release();
   paused = true;
   cursor_.reset();
   if (moment < span().max) cursor_ = std::max(moment, span().min);
 }
 
-void Session::resume() {
+void LiveRun::resume() {
   paused = false;
   cursor_.reset();
 }
 
-double Session::time() const { return cursor_.value_or(to_seconds(now())); }
+double LiveRun::time() const { return cursor_.value_or(to_seconds(now())); }
 
-Range Session::span() const { return {arms_.front().history().oldest_time(), to_seconds(now())}; }
+Range LiveRun::span() const { return {arms_.front().history().oldest_time(), to_seconds(now())}; }
 
-Frame Session::frame(int index) const {
+Frame LiveRun::frame(int index) const {
   if (cursor_) return arm(index).history().frame_at(*cursor_, simulation(index).robot());
   Frame frame = arm(index).present();
   if (hand_) frame.target = hand_->goal().value_or(frame.target);
   return frame;
 }
 
-const Recording& Session::recording(int index) const { return arm(index).history().recording(); }
+const Recording& LiveRun::recording(int index) const { return arm(index).history().recording(); }
 
-const Simulation& Session::simulation(int index) const { return arm(index).simulation(); }
+const Simulation& LiveRun::simulation(int index) const { return arm(index).simulation(); }
 
-void Session::set_side_by_side(bool on) {
+void LiveRun::set_side_by_side(bool on) {
   release();
   if (!on && arm_count() == 2) arms_.pop_back();
   if (!on || arm_count() == 2) return;
@@ -108,13 +108,13 @@ void Session::set_side_by_side(bool on) {
   arms_.push_back(std::move(second));
 }
 
-void Session::set(const Settings& settings) {
+void LiveRun::set(const Settings& settings) {
   if (settings.empty()) return;
   cursor_.reset();
   for (Arm& each : arms_) each.experiment().set(settings);
 }
 
-std::string Session::new_push_name(std::string_view stem) {
+std::string LiveRun::new_push_name(std::string_view stem) {
   const std::vector<Push>& pushes = simulation(0).setup().pushes;
   while (true) {
     std::string name = fmt::format("{}_{}", stem, ++push_count_);
@@ -122,7 +122,7 @@ std::string Session::new_push_name(std::string_view stem) {
   }
 }
 
-void Session::grab(const Pick& pick) {
+void LiveRun::grab(const Pick& pick) {
   release();
   resume();
   if (pick.kind == Pick::Kind::surface) {
@@ -138,24 +138,24 @@ void Session::grab(const Pick& pick) {
   hand_ = std::move(hand);
 }
 
-void Session::drag(const Ray& cursor) {
+void LiveRun::drag(const Ray& cursor) {
   if (hand_) hand_->aim(cursor);
 }
 
-void Session::follow_hand(double seconds) {
+void LiveRun::follow_hand(double seconds) {
   if (!hand_) return;
   set(hand_->follow(simulation(0), seconds));
   for (Arm& each : arms_) each.hold(hand_->held(), hand_->anchor());
 }
 
-void Session::release() {
+void LiveRun::release() {
   std::optional<Hand> hand = std::exchange(hand_, std::nullopt);
   if (!hand) return;
   for (Arm& each : arms_) each.hold(std::nullopt, hand->anchor());
   set(hand->release(simulation(0)));
 }
 
-void Session::tap() {
+void LiveRun::tap() {
   figure_.pose(arm(0).present().pose);
   const std::optional<Vector3> axis = figure_.plane_normal();
   const bool level = axis && std::abs(axis->z()) > 0.9;  // such a robot would not feel "down"
@@ -164,19 +164,19 @@ void Session::tap() {
        {push + ".duration", kTapTime}});
 }
 
-void Session::toggle_weight() {
+void LiveRun::toggle_weight() {
   const double hung = arm(0).weight > 0 ? 0 : weight;
   const double payload = simulation(0).setup().options.payload - arm(0).weight + hung;
   set({{"payload", std::max(payload, 0.0)}});
   for (Arm& each : arms_) each.weight = hung;
 }
 
-bool Session::has_ball() const {
+bool LiveRun::has_ball() const {
   const int ball = mj_name2id(&figure_.model(), mjOBJ_BODY, "ball");
   return ball > 0 && !figure_.is_link(ball) && figure_.model().body_dofnum[ball] == 6;
 }
 
-void Session::throw_ball() {
+void LiveRun::throw_ball() {
   if (!has_ball()) return;
   constexpr double kFlightTime = 0.35;  // s
   figure_.pose(arm(0).present().pose);
@@ -188,9 +188,9 @@ void Session::throw_ball() {
        {"body.ball.velocity", to_setting((aim - from) / kFlightTime - gravity * kFlightTime / 2)}});
 }
 
-Scenario Session::scenario(int index) const { return arm(index).experiment().scenario(true); }
+Scenario LiveRun::scenario(int index) const { return arm(index).experiment().scenario(true); }
 
-void Session::export_csv(int index, const std::filesystem::path& path) const {
+void LiveRun::export_csv(int index, const std::filesystem::path& path) const {
   const Scenario run_on = scenario(index);
   save_csv(arm(index).history().to_log(simulation(index).robot()), path, &run_on);
 }

@@ -13,13 +13,13 @@
 namespace drivetwin::viewer {
 
 /// A live experiment and all that a user can do to it. It needs no window.
-/// Whatever the simulation throws passes through, and leaves the session paused.
-class Session : public Show {
+/// Whatever the simulation throws passes through, and leaves the run paused.
+class LiveRun : public Show {
  public:
-  explicit Session(std::shared_ptr<Experiment> experiment);
-  /// On an experiment that outlives the session.
-  explicit Session(Experiment& experiment)
-      : Session(std::shared_ptr<Experiment>(&experiment, [](Experiment*) {})) {}
+  explicit LiveRun(std::shared_ptr<Experiment> experiment);
+  /// On an experiment that outlives the run.
+  explicit LiveRun(Experiment& experiment)
+      : LiveRun(std::shared_ptr<Experiment>(&experiment, [](Experiment*) {})) {}
 
   void advance(double seconds) override;
   void step() override;
