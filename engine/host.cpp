@@ -115,17 +115,54 @@ void Host::run_controller() {
   controller->report(report);
 }
 
+/// What must be added to `command` and the fade, to give the torque that the last command gives
+/// now.
+Vector Host::jump_from_last(const Command& command, const RobotModel& model) const {
+  Command last = last_command_;
+  last.position += last.velocity * (measurement.time - to_seconds(last_control_tick));
+  Vector jump(model.joint_count());
+  for (int j = 0; j < jump.size(); ++j) {
+    const double most = model.drive(j).limits.torque;
+    const double before = std::clamp(last.torque_at(measurement, j), -most, most);
+    jump[j] = before - command.torque_at(measurement, j) - fade_[2][j];
+  }
+  return jump;
+}
+
+std::optional<Vector> Host::jump_of_edit(const Controller& edited, RobotModel& model,
+                                         RobotModel& edited_model) const {
+  if (jump_expected_ || last_control_tick < 0 || fade_length_ == 0 || edited.kind().empty())
+    return {};
+  const auto rehearse = [this](const Controller& law, RobotModel& belief) {
+    Measurement m = measurement;
+    m.model = &belief;
+    Command command(belief.joint_count());
+    command.clear();
+    law.clone()->update(m, command);
+    return command;
+  };
+  const Command before = rehearse(*controller, model);
+  const Command after = rehearse(edited, edited_model);
+  // The jump from the last command includes the law's own response, which frequent edits would
+  // fade away. That between the two laws includes a new target. Only what both share is the edit's.
+  Vector jump = jump_from_last(after, edited_model);
+  for (int j = 0; j < jump.size(); ++j) {
+    const double between = before.torque_at(measurement, j) - after.torque_at(measurement, j);
+    jump[j] = std::clamp(jump[j], std::min(between, 0.0), std::max(between, 0.0));
+  }
+  return jump;
+}
+
+void Host::fade(Tick tick, const Vector& jump) {
+  for (Vector& lag : fade_) lag += jump;
+  fade_end_ = tick + fade_length_;
+  jump_expected_ = false;
+}
+
 /// Keeps the torque where it was at the moment of a change, and lets go of it smoothly.
 void Host::hand_over(Tick tick, const RobotModel& model) {
   if (jump_expected_ && last_control_tick >= 0 && fade_length_ > 0) {
-    last_command_.position += last_command_.velocity * to_seconds(tick - last_control_tick);
-    for (int j = 0; j < model.joint_count(); ++j) {
-      const double most = model.drive(j).limits.torque;
-      const double before = std::clamp(last_command_.torque_at(measurement, j), -most, most);
-      const double jump = before - command_.torque_at(measurement, j) - fade_[2][j];
-      for (Vector& lag : fade_) lag[j] += jump;
-    }
-    fade_end_ = tick + fade_length_;
+    fade(tick, jump_from_last(command_, model));
   }
   jump_expected_ = false;
   if (tick >= fade_end_) return;

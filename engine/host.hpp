@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "drivetwin/core/controller.hpp"
@@ -31,6 +32,12 @@ class Host {
   void set_controller(std::unique_ptr<Controller> next, bool fresh);
   /// The controller's next command may differ from the last by a step, which is to be faded.
   void expect_jump() { jump_expected_ = true; }
+  /// The step in torque that is due to an edit of the running law, which `edited` is a copy of.
+  /// Empty where only the next command can tell.
+  [[nodiscard]] std::optional<Vector> jump_of_edit(const Controller& edited, RobotModel& model,
+                                                   RobotModel& edited_model) const;
+  /// Adds `jump` to the torque and lets go of it smoothly, in place of the jump that was expected.
+  void fade(Tick tick, const Vector& jump);
   /// After a fault: the controller starts afresh, from the torque that the drives now give.
   void restart_from(const Drives& drives);
   void override_command(const Command& command);
@@ -64,6 +71,7 @@ class Host {
 
   void run_controller();
   void check(const Command& command, bool from_user) const;
+  [[nodiscard]] Vector jump_from_last(const Command& command, const RobotModel& model) const;
   void hand_over(Tick tick, const RobotModel& model);
   void send(Tick tick, Drives& drives);
 

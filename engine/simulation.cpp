@@ -155,6 +155,10 @@ void Simulation::apply(Change change) {
     if (s.begun && !change.same_path) origin = s.host.target_at(s.tick);
     change.target->prepare(origin, &model);
   }
+  std::optional<Vector> jump;
+  if (change.controller && change.same_law) {
+    jump = s.host.jump_of_edit(*change.controller, s.believed_model, model);
+  }
 
   // Nothing below throws.
   if (restart) {
@@ -174,6 +178,7 @@ void Simulation::apply(Change change) {
   }
   Host& host = state_->host;
   if (change.controller) host.set_controller(std::move(change.controller), !change.same_law);
+  if (jump) host.fade(state_->tick, *jump);
   if (change.target) {
     host.target = std::move(change.target);
     host.target_origin = origin;

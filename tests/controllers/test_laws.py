@@ -173,3 +173,28 @@ def test_a_pickle_goes_on_bit_for_bit_with_all_parts_on(law):
 def test_bad_parameters_are_named(law, message):
     with pytest.raises(dt.InputError, match=message):
         arm(law)
+
+
+@every_law
+def test_a_gain_that_is_set_every_period_leaves_the_law_its_own_response(law):
+    def path(edited):
+        sim = dt.load("two_link")
+        sim.controller = law()
+        sim.target = dt.MinimumJerk([[0.9, -0.5]], duration=1.0)
+        for period in range(600):
+            if edited:
+                sim.controller.damping_ratio = 1 + 1e-9 * period
+            sim.run(0.001, log_rate=0)
+        return sim.read("link_position")
+
+    assert path(edited=True) == pytest.approx(path(edited=False), abs=5e-3)
+
+
+def test_a_new_target_is_not_met_with_the_gains_that_were_just_left():
+    sim = dt.load("two_link")
+    holding = sim.run(0.2)["torque_command"][-1]
+    sim.target = [0.5, -0.7]
+    sim.controller.mode = "soft"
+    log = sim.run(0.002)
+    spring = 0.2 * log["stiffness_demand"][-1]
+    assert np.all(np.abs(log["torque_command"][0] - holding) < 1.2 * spring)
