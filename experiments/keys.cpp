@@ -133,7 +133,11 @@ void Edit::set_drive(const std::string& key, const Value& value) {
   if (key == prefix + "preset") {
     drive = text_of(key, value).empty() ? Drive() : PresetCache::load(text_of(key, value));
   } else if (key == prefix + "ideal") {
-    if (flag_of(key, value)) drive = drive.ideal();
+    if (flag_of(key, value)) {
+      drive = drive.ideal();
+    } else if (simulation_ != nullptr) {
+      throw InputError("{} = false: that brings no imperfection back; set {}preset", key, prefix);
+    }
   } else {
     std::optional<Parameters>& parameters = drive_parameters_[j];
     if (!parameters) parameters.emplace(drive, prefix);

@@ -71,3 +71,11 @@ def test_a_log_past_the_limit_is_refused_before_it_takes_memory():
         sim.run(1e6, log_rate=20000)
     assert resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before < 1e4
     assert sim.time == 0
+
+
+def test_an_ideal_drive_does_not_pretend_to_get_its_imperfections_back():
+    sim = dt.load("two_link", {"drive.elbow.ideal": True})
+    with pytest.raises(dt.InputError, match=r"set drive\.elbow\.preset"):
+        sim.set("drive.elbow.ideal", False)
+    sim.reset()
+    assert sim.get("drive.elbow.friction.coulomb") == 0
