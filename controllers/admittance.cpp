@@ -1,14 +1,16 @@
 #include "drivetwin/controllers/admittance.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace drivetwin {
 namespace {
 
-/// Motor encoder and torque sensor lose track of a link that is loose in the gear's play, or that
-/// makes a light rotor ring faster than they are sampled.
+/// Motor encoder and torque sensor lose track of a link that is loose in the gear's play, or
+/// against which a light rotor rings by more than a third of a radian between their samples.
 bool shows_link_motion(const Drive& drive, const JointTuning& joint, double period) {
-  const bool aliased = joint.inertia > 2 * joint.rotor_inertia && joint.resonance() * period > 1;
+  const double ring = std::sqrt(joint.gear_stiffness / joint.rotor_inertia) * period;
+  const bool aliased = joint.inertia > 2 * joint.rotor_inertia && ring > 1.0 / 3;
   return drive.gear.backlash == 0 && !aliased;
 }
 

@@ -57,3 +57,20 @@ def test_a_gear_without_damping_does_not_weaken_the_gains(law):
         for settings in ({}, {"drive.*.gear.damping": 0})
     ]
     assert demands[1] == pytest.approx(demands[0], rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("drive", "mass", "rate"),
+    [
+        ("harmonic_20", 60, 500),
+        ("harmonic_25", 60, 500),
+        ("qdd_6", 0.4, 1000),
+        ("dc_servo", 2, 1000),
+    ],
+)
+def test_admittance_does_not_feed_the_ring_of_a_light_rotor(drive, mass, rate):
+    sim = rod_arm(drive, 0.4, mass, 1, IDEAL | {"control_rate": rate}, axes=("0 0 1",))
+    sim.controller = dt.Admittance()
+    sim.push("tip", force=[0, 2, 0], duration=0.02)
+    sim.run(2.5, log_rate=0)
+    assert np.ptp(sim.run(0.3)["gear_torque"]) < 0.01
