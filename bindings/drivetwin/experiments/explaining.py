@@ -79,7 +79,7 @@ def explain(
 
     source = Source(scenario, overrides)
     job = source.job()
-    simulation = job._replace(own=None).load()
+    simulation = job.check()
     metric = simulation.get("task.metric") if metric is None else metric
     column = metric_index(metric)
     causes = _causes(simulation)

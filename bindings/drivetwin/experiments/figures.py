@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import XAxis, YAxis
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
@@ -50,11 +51,13 @@ def _axis_label(metric: str) -> str:
     return metric.replace("_", " ") + (f" ({unit})" if unit else "")
 
 
-def _log_if_wide(set_scale: Any, values: Any) -> None:
+def _log_if_wide(axis: XAxis | YAxis, values: Any) -> None:
     finite = np.asarray(values, float)
     finite = finite[np.isfinite(finite)]
     if finite.size and finite.min() > 0 and finite.max() > 20 * finite.min():
-        set_scale("log")
+        axis.axes.set(**{f"{axis.axis_name}scale": "log"})
+        axis.set_major_formatter("{x:g}")
+        axis.set_minor_formatter("")
 
 
 def plot_comparison(comparison: Comparison, panels: Sequence[tuple[str, str]]) -> Figure:
@@ -104,7 +107,7 @@ def _draw_spread(axes: Axes, comparison: Comparison, task: str, case: str) -> No
             axes.plot(values, rows, marker, color=f"C{index % 10}", markersize=5, alpha=0.7)
     if (limit := record.criteria[case].limits.get(metric)) is not None:
         axes.axvline(scale * limit, color="black", linestyle="--", linewidth=0.9)
-    _log_if_wide(axes.set_xscale, runs[metric])
+    _log_if_wide(axes.xaxis, runs[metric])
     axes.set_yticks(range(len(record.entries)), [_plain(name) for name in record.entries])
     for index, name in enumerate(axes.get_yticklabels()):
         name.set(color=f"C{index % 10}", fontweight="bold")
@@ -127,8 +130,8 @@ def plot_sweep(table: pd.DataFrame, keys: Sequence[str], metric: str) -> Figure:
         names = [_plain(name) for name in groups]
         axes.legend(axes.lines, names, title=_plain(keys[1]), frameon=False)
     if is_number:
-        _log_if_wide(axes.set_xscale, x)
-    _log_if_wide(axes.set_yscale, y)
+        _log_if_wide(axes.xaxis, x)
+    _log_if_wide(axes.yaxis, y)
     axes.set(xlabel=_plain(keys[0]), ylabel=_axis_label(metric))
     return figure
 

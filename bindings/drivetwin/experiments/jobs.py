@@ -60,17 +60,20 @@ class Job(NamedTuple):
     traced: bool
     own: OwnController | None
 
+    def scenario(self) -> _core.Scenario:
+        return _core.changed(self.base.scenario(), self.settings)
+
     def load(self) -> Simulation:
         """The run before its first tick. Raises InputError if a key is refused."""
-        scenario = _core.changed(self.base.scenario(), self.settings)
-        simulation = Simulation._of(_core.Session(scenario))
+        simulation = Simulation._of(_core.Session(self.scenario()))
         metric_index(simulation.get("task.metric"))
         if self.own is not None:
             simulation.controller = self.own
         return simulation
 
-    def check(self) -> None:
-        self._replace(own=None).load()
+    def check(self) -> Simulation:
+        """As `load`, without touching a user's own controller."""
+        return self._replace(own=None).load()
 
 
 def merged(*layers: Settings | None) -> dict[str, Any]:

@@ -40,7 +40,7 @@ class Criterion(NamedTuple):
     @classmethod
     def of(cls, job: Job) -> Criterion:
         """Raises InputError if a key of the job is refused."""
-        simulation = job._replace(own=None).load()
+        simulation = job.check()
         limits = {name: simulation.get(f"task.limit.{name}") for name in METRICS}
         given = {name: most for name, most in limits.items() if most is not None}
         return cls(simulation.get("task.metric"), given)
@@ -54,11 +54,11 @@ class Task:
         self._keys = self.source.settings()
         self.description: str = self._keys.get("description", "")
         self.cases = {name: self._table(f"case.{name}") for name in self._names("case")} or {"": {}}
-        # A model error that the scenario sets on purpose is not drawn.
-        unset = {key: span for key, span in errors.items() if not self._sets(key)}
-        self._draws = to_ranges(
-            self._table("draw") | (unset if errors is MODEL_ERRORS else {**errors})
-        )
+        if {"controller", "controller.kind"} & self.source.overrides.keys():
+            raise InputError("the controller is an argument of its own here, not an override")
+        if errors is MODEL_ERRORS:  # one that the scenario sets on purpose is not drawn
+            errors = {key: span for key, span in errors.items() if not self._sets(key)}
+        self._draws = to_ranges({**self._table("draw"), **(errors or {})})
         kinds = ["*", *_core.controller_kinds()]
         for table in ("setup", "search", "tuned"):
             for names in self._names(table):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .. import _core
 from ..declared import CONTROLLERS
 from ..errors import InputError
 from ..parameters import Controller
@@ -25,6 +26,7 @@ TUNING_SEEDS = range(1001, 1004)
 POPULATION = 12
 # Every built-in law has these two, so they serve where a task names nothing to search.
 DEFAULT_SEARCH = {"controller.bandwidth": (2, 100), "controller.damping_ratio": (0.3, 3)}
+GAINS = ("kp", "ki", "kd", "stiffness", "damping", "mass", "inertia_feedforward", "bandwidth")
 # Gains that sit on a limit would break it on other seeds, so the penalty starts earlier.
 MARGIN = 0.85
 PENALTY = 10
@@ -71,9 +73,10 @@ def tune(
 ) -> Tuning:
     """Lower a task's metric within its limits, by SciPy's differential evolution.
 
-    `search` gives a range for each gain or scenario key, by default the task's own. For your own
-    controller, pass a function or class that makes it from the gains as keywords. `metric` and
-    `limits` outrank the task's. Each of at most `budget` trials runs every case and seed.
+    `search` gives a range for each gain or scenario key, by default the task's own, or around
+    the gains that a controller object sets. For your own controller, pass a function or class that
+    makes it from the gains as keywords. `metric` and `limits` outrank the task's. Each of at most
+    `budget` trials runs every case and seed.
     """
     criterion: dict[str, Any] = {"task.limit": limits or {}}
     if metric is not None:
@@ -93,9 +96,13 @@ class Tuner:
             if not search:
                 raise InputError('to tune your own controller, give ranges: {"kp": (10, 1e4)}')
             self._start: dict[str, Any] = {}
-        elif isinstance(controller, str | Controller):
-            given = merged({"controller": controller})
-            self._start = task.setup(controller) if isinstance(controller, str) else given
+        elif isinstance(controller, str):
+            self._start = task.setup(controller)
+            search = self._built_in_search(search)
+        elif isinstance(controller, Controller):
+            self._start = merged({"controller": controller})
+            if not (search := search or _around_gains(controller)):
+                self._start = merged(task.setup(controller.kind), self._start)
             search = self._built_in_search(search)
         else:
             raise InputError(f"controller = {controller!r}: must be a name, an object or a factory")
@@ -195,19 +202,32 @@ class Tuner:
             raise InputError(f"no trial gave a value of {self._metric}: {best['reason']}")
         gains = {key: best[key] for key in self._ranges}
         job = self._task.source.job(self._settings(gains), self._start)
-        tuned = job.load()
+        settings = merged(self._start, self._settings(gains))
         # Whole lists in place of their entries, so that any function that takes keys takes these.
-        keys = (key.partition("[")[0] for key in merged(self._start, self._settings(gains)))
-        settings = {key: job.own if key == "controller" else tuned.get(key) for key in keys}
+        for entry in [key for key in settings if key.endswith("]")]:
+            del settings[entry]
+            whole = entry.rpartition("[")[0]
+            settings[whole] = _core.settings_of(job.scenario())[whole]
         return Tuning(
             gains,
             settings,
-            job.own or tuned.controller.copy(),
+            job.own or job.load().controller.copy(),
             self._metric,
             best[self._metric],
             best["passed"],
             pd.DataFrame(self._trials),
         )
+
+
+def _around_gains(controller: Controller) -> Ranges:
+    """A factor of ten either way. Gains that are set outrank the ones that a task would search."""
+    values: dict[str, float] = {}
+    for key, value in controller.settings().items():
+        if key in GAINS and np.ndim(value) == 0:
+            values[key] = value
+        elif key in GAINS:
+            values |= {f"{key}[{index}]": entry for index, entry in enumerate(value)}
+    return {key: (value / 10, value * 10) for key, value in values.items() if value > 0}
 
 
 def _cost(value: float, verdicts: Sequence[Verdict], criteria: Sequence[Criterion]) -> float:
