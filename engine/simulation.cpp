@@ -275,9 +275,13 @@ void Simulation::State::run_span(Tick end, TickObserver* observer) {
 
   if (observer != nullptr) {
     const Measurement& m = host.measurement;
-    for (int i = 0; i < trace.count; ++i) {
-      trace.target_position.col(i) =
-          m.target_position + m.target_velocity * (to_seconds(trace.first_tick + i) - m.time);
+    const auto since = static_cast<int>(trace.first_tick - to_ticks(m.time));
+    for (int j = 0; j < m.target_position.size(); ++j) {
+      const double position = m.target_position[j];
+      const double step = m.target_velocity[j] * kTickPeriod;
+      for (int i = 0; i < trace.count; ++i) {
+        trace.target_position(j, i) = position + step * (since + i);
+      }
     }
   }
   if (span.ends_at_control_tick) host.measure(tick, drives, mechanism.tool_force);
@@ -294,7 +298,7 @@ void Simulation::advance(Tick end, Log* log, TickObserver* observer) {
       joints->resize(s.robot->joint_count(), kSlowTicks);
     }
     for (auto* vectors : {&s.trace.tip_position, &s.trace.contact_force, &s.trace.push_force}) {
-      vectors->resize(3, kSlowTicks);
+      vectors->resize(4, kSlowTicks);
     }
   }
   while (s.tick < end) {

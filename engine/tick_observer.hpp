@@ -11,9 +11,10 @@ struct TickTrace {
   int count = 0;
   Matrix link_position;
   Matrix target_position;  // moved on at the target's velocity between control periods
-  Eigen::Matrix3Xd tip_position;
-  Eigen::Matrix3Xd contact_force;
-  Eigen::Matrix3Xd push_force;
+  // x, y, z and a zero, so that recording one is a single store.
+  Eigen::Matrix4Xd tip_position;
+  Eigen::Matrix4Xd contact_force;
+  Eigen::Matrix4Xd push_force;
 };
 
 /// Sees every tick of a run without storing it: how metrics stay independent of the log rate.

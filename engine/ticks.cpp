@@ -3,6 +3,8 @@
 
 #include "drivetwin/engine/ticks.hpp"
 
+#include <cstring>
+
 #include "drivetwin/engine/drive/electrical.hpp"
 #include "drivetwin/engine/drive/mechanics.hpp"
 #include "drivetwin/engine/drive/sensors.hpp"
@@ -20,17 +22,16 @@ namespace {
   }
 }
 
-[[gnu::noinline]] void record(TickTrace& trace, std::span<const Block> blocks,
-                              const SceneSignals& scene) {
+DRIVETWIN_INLINE void record(TickTrace& trace, std::span<const Block> blocks,
+                             const SceneSignals& scene) {
+  static_assert(kLanes == 4);
   const int column = trace.count++;
   for (int j = 0; j < trace.link_position.rows(); ++j) {
     trace.link_position(j, column) = blocks[j / kLanes].now.link_position[j % kLanes];
   }
-  for (int axis = 0; axis < 3; ++axis) {
-    trace.tip_position(axis, column) = scene.tip_position[axis];
-    trace.contact_force(axis, column) = scene.contact_force[axis];
-    trace.push_force(axis, column) = scene.push_force[axis];
-  }
+  std::memcpy(&trace.tip_position(0, column), &scene.tip_position, sizeof(Lanes));
+  std::memcpy(&trace.contact_force(0, column), &scene.contact_force, sizeof(Lanes));
+  std::memcpy(&trace.push_force(0, column), &scene.push_force, sizeof(Lanes));
 }
 
 /// From tick `tick` to the next. It starts with fresh measurements, and ends by taking new ones.
