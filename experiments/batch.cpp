@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "drivetwin/experiments/preset_cache.hpp"
+#include "drivetwin/experiments/start_cache.hpp"
 
 namespace drivetwin {
 namespace {
@@ -27,7 +27,7 @@ Batch::Batch(std::vector<Trial> trials, unsigned workers) : trials_(std::move(tr
 }
 
 void Batch::work() {
-  PresetCache presets;
+  StartCache cache;
   const std::function<void()> poll = [this] {
     if (stopping_) throw Stopped();
   };

@@ -6,6 +6,7 @@
 #include "drivetwin/experiments/keys.hpp"
 #include "drivetwin/experiments/model_file.hpp"
 #include "drivetwin/experiments/registry.hpp"
+#include "drivetwin/experiments/start_cache.hpp"
 
 namespace drivetwin {
 namespace {
@@ -40,7 +41,7 @@ Experiment::Experiment(Scenario scenario) : start_(std::move(scenario)) {
           path.is_relative() && std::filesystem::exists(bundled_robot(path.string()));
       start_.model = load_model(is_bundled ? bundled_robot(path.string()) : path);
     }
-    robot_ = std::make_shared<Robot>(start_.model, driven_joints(start_.settings, *start_.model));
+    robot_ = StartCache::robot(start_.model, driven_joints(start_.settings, *start_.model));
     notes_ = robot_->notes;
     start_.settings = with_all_drives(start_.settings, *robot_, notes_);
     for (const Event& event : std::exchange(start_.events, {})) {

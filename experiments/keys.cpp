@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "drivetwin/experiments/drive_keys.hpp"
-#include "drivetwin/experiments/preset_cache.hpp"
 #include "drivetwin/experiments/registry.hpp"
+#include "drivetwin/experiments/start_cache.hpp"
 
 namespace drivetwin {
 namespace {
@@ -131,7 +131,7 @@ void Edit::set_drive(const std::string& key, const Value& value) {
   const std::string prefix = "drive." + joint + ".";
   Drive& drive = change.setup.drives[j];
   if (key == prefix + "preset") {
-    drive = text_of(key, value).empty() ? Drive() : PresetCache::load(text_of(key, value));
+    drive = text_of(key, value).empty() ? Drive() : StartCache::drive(text_of(key, value));
   } else if (key == prefix + "ideal") {
     if (flag_of(key, value)) {
       drive = drive.ideal();

@@ -36,7 +36,9 @@ void Meter::Squares::add(double square) {
 // Welford's update: sums of raw squares would lose a small ripple on a large force.
 void Meter::Trend::add(double value) {
   const double step = value - mean;
-  mean += step / ++count;
+  ++count;
+  if (step == 0) return;
+  mean += step / count;
   scatter += step * (value - mean);
   moment += step * (count - 1) / 2;
 }
@@ -71,33 +73,38 @@ void Meter::linearise_at(const double* target) {
   goal_ = model.site_position(pose_, model.site());
 }
 
-// This and `observe` run in every tick, so they work on plain numbers, which stay in registers.
-inline double Meter::squared_error(const double* tip, const double* target) {
-  double x = tip[0] - goal_[0];
-  double y = tip[1] - goal_[1];
-  double z = tip[2] - goal_[2];
-  for (int j = 0; j < pose_.size(); ++j) {
-    const double offset = target[j] - pose_[j];
-    if (offset == 0) continue;
-    if (std::abs(offset) > kLinearRange) {
-      linearise_at(target);
-      return squared_error(tip, target);
-    }
-    x -= jacobian_(0, j) * offset;
-    y -= jacobian_(1, j) * offset;
-    z -= jacobian_(2, j) * offset;
+Vector3 Meter::goal_for(const double* target) {
+  const auto offset = Vector::Map(target, pose_.size()) - pose_;
+  if ((offset.array().abs() > kLinearRange).any()) linearise_at(target);
+  Vector3 goal = goal_;
+  for (int j = 0; j < pose_.size(); ++j) goal += jacobian_.col(j) * offset[j];
+  return goal;
+}
+
+void Meter::find_errors(const TickTrace& ticks) {
+  errors_.resize(ticks.count);
+  const Vector3 direction = direction_;
+  const auto squared_error = [&](int i, const Vector3& goal) {
+    const double* tip = &ticks.tip_position(0, i);
+    const double x = tip[0] - goal[0];
+    const double y = tip[1] - goal[1];
+    const double z = tip[2] - goal[2];
+    const double along = x * direction[0] + y * direction[1] + z * direction[2];
+    return std::abs(x * x + y * y + z * z - along * along);
+  };
+  const Matrix& targets = ticks.target_position;
+  if (pose_.size() == 0 || targets.col(0) == targets.col(ticks.count - 1)) {
+    const Vector3 goal = goal_for(targets.data());
+    for (int i = 0; i < ticks.count; ++i) errors_[i] = squared_error(i, goal);
+  } else {
+    for (int i = 0; i < ticks.count; ++i) errors_[i] = squared_error(i, goal_for(&targets(0, i)));
   }
-  const double square = x * x + y * y + z * z;
-  if (demand_ == 0) return square;
-  const double along = x * direction_[0] + y * direction_[1] + z * direction_[2];
-  return std::max(square - along * along, 0.0);
 }
 
 void Meter::count_contact(Tick tick, double force_squared) {
   force_.add(force_squared);
   if (!first_touch_) {
     first_touch_ = tick;
-    approach_error_ = error_;
   } else if (tick - last_touch_ > kShortestBreak) {
     ++bounces_;
   }
@@ -106,36 +113,65 @@ void Meter::count_contact(Tick tick, double force_squared) {
 }
 
 void Meter::observe(const TickTrace& ticks) {
-  for (int i = 0; i < ticks.count; ++i) {
-    const Tick tick = ticks.first_tick + i;
-    const double* target = &ticks.target_position(0, i);
-    const double error = squared_error(&ticks.tip_position(0, i), target);
-    const double push = squared_length(&ticks.push_force(0, i));
-    const double contact = squared_length(&ticks.contact_force(0, i));
-    double force = 0;
-    if (contact > 0) {
-      force = demand_ > 0 ? -direction_.dot(ticks.contact_force.col(i)) : std::sqrt(contact);
-    }
-    if (trace_ != nullptr && tick % trace_interval_ == 0) {
-      trace_->push_back({to_seconds(tick), std::sqrt(error), force, std::sqrt(push)});
-    }
-    if (tick <= start_) continue;
-
-    if (contact > 0) count_contact(tick, contact);
-    if (push > 0) push_.add(push);
-    error_.add(error);
-    for (int j = 0; j < ticks.link_position.rows(); ++j) {
-      const double miss = ticks.link_position(j, i) - target[j];
-      joint_error_ += miss * miss;
-    }
-    const bool settled = demand_ > 0 ? std::abs(force - demand_) <= task_.force_tolerance
-                                     : error <= task_.tolerance * task_.tolerance;
-    if (!settled) last_unsettled_ = tick;
-    if (tick <= steady_start_) continue;
-
-    steady_error_.add(error);
-    steady_force_.add(force);
+  find_errors(ticks);
+  if (trace_ != nullptr) add_to_trace(ticks);
+  const auto first_after = [&](Tick tick) {
+    return static_cast<int>(std::clamp<Tick>(tick + 1 - ticks.first_tick, 0, ticks.count));
+  };
+  const auto any = [&](const Eigen::Matrix4Xd& forces) {
+    return forces.leftCols(ticks.count).squaredNorm() > 0;
+  };
+  const int first = first_after(start_);
+  if (!first_touch_) approach_error_ = error_;
+  if (demand_ > 0 || any(ticks.contact_force) || any(ticks.push_force)) count_forces(ticks, first);
+  count_errors(ticks, first);
+  for (int i = std::max(first, first_after(steady_start_)); i < ticks.count; ++i) {
+    steady_error_.add(errors_[i]);
+    steady_force_.add(force_at(ticks, i));
   }
+}
+
+double Meter::force_at(const TickTrace& ticks, int i) const {
+  return demand_ > 0 ? -direction_.dot(ticks.contact_force.col(i).head<3>())
+                     : std::sqrt(squared_length(&ticks.contact_force(0, i)));
+}
+
+void Meter::add_to_trace(const TickTrace& ticks) {
+  for (int i = 0; i < ticks.count; ++i) {
+    if ((ticks.first_tick + i) % trace_interval_ != 0) continue;
+    trace_->push_back({to_seconds(ticks.first_tick + i), std::sqrt(errors_[i]), force_at(ticks, i),
+                       ticks.push_force.col(i).norm()});
+  }
+}
+
+void Meter::count_forces(const TickTrace& ticks, int first) {
+  for (int i = first; i < ticks.count; ++i) {
+    const Tick tick = ticks.first_tick + i;
+    const double contact = squared_length(&ticks.contact_force(0, i));
+    if (contact > 0) count_contact(tick, contact);
+    if (!first_touch_) approach_error_.add(errors_[i]);
+    push_.add(squared_length(&ticks.push_force(0, i)));
+    if (demand_ > 0 && std::abs(force_at(ticks, i) - demand_) > task_.force_tolerance) {
+      last_unsettled_ = tick;
+    }
+  }
+}
+
+void Meter::count_errors(const TickTrace& ticks, int first) {
+  const int count = ticks.count - first;
+  if (count == 0) return;
+  const auto errors = Vector::Map(&errors_[first], count);
+  const double peak = errors.maxCoeff();
+  error_.sum += errors.sum();
+  error_.peak = std::max(error_.peak, peak);
+  const double tolerance = task_.tolerance * task_.tolerance;
+  for (int i = first; demand_ == 0 && peak > tolerance && i < ticks.count; ++i) {
+    if (errors_[i] > tolerance) last_unsettled_ = ticks.first_tick + i;
+  }
+  const auto flat = [&](const Matrix& angles) {
+    return Vector::Map(&angles(0, first), angles.rows() * count);
+  };
+  joint_error_ += (flat(ticks.link_position) - flat(ticks.target_position)).squaredNorm();
 }
 
 Metrics Meter::metrics(const Log& log) const {

@@ -12,8 +12,8 @@ namespace drivetwin {
 /// Rows of time (s), the tip's error (m), contact force (N) and push force (N), for plots.
 using Trace = std::vector<std::array<double, 4>>;
 
-/// Works out a task's metrics from every tick. It takes the ticks one at a time, so the result does
-/// not depend on how log samples or calls cut up the run.
+/// Works out a task's metrics from every tick. How log samples or calls cut up the run changes
+/// nothing but the rounding of sums.
 class Meter final : public TickObserver {
  public:
   /// For a run from the simulation's present tick to `end`. It fills `trace`, if there is one.
@@ -44,7 +44,12 @@ class Meter final : public TickObserver {
   };
 
   void linearise_at(const double* target);
-  double squared_error(const double* tip, const double* target);
+  Vector3 goal_for(const double* target);
+  void find_errors(const TickTrace& ticks);
+  [[nodiscard]] double force_at(const TickTrace& ticks, int i) const;
+  void add_to_trace(const TickTrace& ticks);
+  void count_forces(const TickTrace& ticks, int first);
+  void count_errors(const TickTrace& ticks, int first);
   void count_contact(Tick tick, double force_squared);
 
   const Simulation& simulation_;
@@ -61,6 +66,7 @@ class Meter final : public TickObserver {
   Vector3 goal_;
   Jacobian jacobian_;
 
+  List errors_;  // squared, of the ticks at hand
   Squares error_, steady_error_, approach_error_;
   double joint_error_ = 0;
   Squares force_, clamping_force_, push_;

@@ -51,7 +51,7 @@ def test_runs_that_stop_are_rows_that_say_so():
     assert tripped.table.reason[0] == "gear_overload on elbow"
     assert "2 tripped" in repr(tripped)
 
-    diverged = compare("load_step", "pid", overrides={"push.load.force": [1e7, 0, -1e7]})
+    diverged = compare("load_step", "pid", overrides={"push.wild.torque": [0, 1e7]})
     assert diverged.table.outcome.tolist() == ["diverged"] * 2
     assert not diverged.table.passed.any()
 

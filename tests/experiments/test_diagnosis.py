@@ -61,16 +61,16 @@ def test_own_controllers_have_no_demand():
 def test_a_light_admittance_loses_stability_on_hard_surfaces_with_delay():
     chart = dt.stability_map(
         "admittance",
-        {"controller.damping": [100, 2000]},
+        {"controller.mass": [3, 60]},
         stiffness=[2e3, 3e5],
         delay=[0, 0.02],
-        overrides={"controller.mass": 3},
+        overrides={"controller.damping": 1000},
         progress=False,
     )
     state = chart.table.set_index([chart.gain, chart.stiffness, "host.delay"]).state
-    assert state[100, 2e3, 0] == "stable"
-    assert state[100, 3e5, 0.02] != "stable"
-    assert state[2000, 3e5, 0] == "stable"
+    assert state[3, 2e3, 0.02] == "stable"
+    assert state[3, 3e5, 0.02] == "oscillates"
+    assert state[60, 3e5, 0] == "stable"
     assert len(chart.plot().axes) == 2
     assert "oscillates" in repr(chart)
 

@@ -51,6 +51,8 @@ def test_forces_of_a_bouncing_contact():
     steady = time > 0.6 + TICK / 2
     trend = np.polyval(np.polyfit(time[steady], force[steady], 1), time[steady])
     assert metrics["bounces"] == np.sum(np.diff(touching) > 20) > 0
+    sideways = abs(log["tip_position"] - arm_tip(log["target_position"]))[: touching[0], 0]
+    assert metrics["approach_error"] == pytest.approx(sideways.max(), abs=1e-5)
     assert metrics["peak_force"] == pytest.approx(size.max())
     assert metrics["clamping_force"] == pytest.approx(size[touching[0] + 10000 :].max())
     assert metrics["steady_force"] == pytest.approx(force[steady].mean())
