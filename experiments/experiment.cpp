@@ -45,7 +45,7 @@ Experiment::Experiment(Scenario scenario) : start_(std::move(scenario)) {
     notes_ = robot_->notes;
     start_.settings = with_all_drives(start_.settings, *robot_, notes_);
     for (const Event& event : std::exchange(start_.events, {})) {
-      timeline_.push_back({{event.tick, spelled_out(event.settings, *robot_)}, true});
+      timeline_.push_back({{event.tick, spelled_out(event.settings, *robot_)}, true, true});
     }
     std::ranges::stable_sort(timeline_, {}, [](const Entry& entry) { return entry.event.tick; });
     build();
@@ -85,6 +85,7 @@ void Experiment::set(const Settings& settings) {
   const bool at_start = !simulation_->has_begun();
   apply(plain);
   if (at_start) {
+    if (find_value(plain, "controller.kind") != nullptr) drop_loaded_controller_events();
     // An action is something that happened to this run, and no part of how the next one starts.
     const auto acts = std::ranges::stable_partition(
         plain, [](const auto& setting) { return !is_action(setting.first); });
@@ -96,6 +97,13 @@ void Experiment::set(const Settings& settings) {
     timeline_.insert(timeline_.begin() + static_cast<std::ptrdiff_t>(applied_++),
                      {{simulation_->tick(), plain}, false});
   }
+}
+
+void Experiment::drop_loaded_controller_events() {
+  for (Entry& entry : timeline_) {
+    if (entry.loaded) drop_controller_keys(entry.event);
+  }
+  std::erase_if(timeline_, [](const Entry& entry) { return entry.event.settings.empty(); });
 }
 
 /// Applies the events that are still to come, without running, so that a bad one is refused early.
@@ -143,6 +151,7 @@ void Experiment::schedule(double time, const Settings& settings) {
 void Experiment::set_controller(std::unique_ptr<Controller> controller) {
   if (is_own(controller.get())) {
     simulation_->set_controller(std::move(controller));
+    if (!simulation_->has_begun()) drop_loaded_controller_events();
     return;
   }
   Settings settings = Parameters(*controller, "controller.").settings();

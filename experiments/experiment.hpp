@@ -78,8 +78,9 @@ class Experiment {
   struct Entry {
     Event event;
     bool scheduled = false;  // else a live edit
+    bool loaded = false;     // with the scenario
 
-    void archive(Archive& a) { a(event, scheduled); }
+    void archive(Archive& a) { a(event, scheduled, loaded); }
   };
 
   Experiment() = default;
@@ -88,6 +89,7 @@ class Experiment {
   void apply(const Settings& settings);
   void apply_due_events();
   void check_schedule();
+  void drop_loaded_controller_events();
   [[nodiscard]] Experiment without_own_controller();
 
   Scenario start_;  // without events

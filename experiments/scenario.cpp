@@ -97,6 +97,7 @@ TomlFile read_with_bases(const FileKind& kind, const fs::path& path,
   file.settings.erase(base_key);
   TomlFile base = read_with_bases(kind, base_path, chain);
   overlay(base.settings, file.settings);
+  drop_controller_events(base.events, file.settings);
   base.events.insert(base.events.end(), file.events.begin(), file.events.end());
   std::ranges::stable_sort(base.events, {}, &Event::tick);
   return base;
@@ -114,6 +115,18 @@ void require_motor(const Settings& settings, Drive::Motor::Kind kind) {
 }
 
 }  // namespace
+
+void drop_controller_keys(Event& event) {
+  std::erase_if(event.settings, [](const auto& setting) {
+    return setting.first == "controller" || setting.first.starts_with("controller.");
+  });
+}
+
+void drop_controller_events(std::vector<Event>& events, const Settings& later) {
+  if (find_value(normalised(later), "controller.kind") == nullptr) return;
+  std::ranges::for_each(events, drop_controller_keys);
+  std::erase_if(events, [](const Event& event) { return event.settings.empty(); });
+}
 
 fs::path bundled_directory() {
   static const fs::path directory = [] {
@@ -149,6 +162,7 @@ Scenario load_scenario(std::string_view name_or_path, const Settings& overrides)
   Settings anchored = overrides;
   anchor_paths(anchored, ".");
   overlay(scenario.settings, anchored);
+  drop_controller_events(scenario.events, anchored);
   return scenario;
 }
 

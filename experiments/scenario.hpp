@@ -29,6 +29,11 @@ struct Scenario {
   SharedModel model;
 };
 
+/// A new controller replaces the old one for the whole run, so the old one's timed edits go too.
+/// These take them out: of one event, and of all events if `later` names a controller.
+void drop_controller_keys(Event& event);
+void drop_controller_events(std::vector<Event>& events, const Settings& later);
+
 /// The folder that holds `robots`, `drives` and `scenarios`.
 std::filesystem::path bundled_directory();
 std::filesystem::path bundled_robot(std::string_view file_name);

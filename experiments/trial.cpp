@@ -66,6 +66,7 @@ Scenario changed(Scenario scenario, const Settings& settings) {
   }
   if (find_value(whole, "model") != nullptr) scenario.model = nullptr;
   overlay(scenario.settings, whole);
+  drop_controller_events(scenario.events, whole);
   for (const auto& [key, value] : entries) set_entry(scenario.settings, key, value);
   return scenario;
 }

@@ -159,3 +159,38 @@ def test_a_failed_save_leaves_nothing_behind(tmp_path):
     with pytest.raises(dt.InputError, match="cannot write"):
         dt.load("two_link").save(tmp_path / "taken.toml")
     assert [path.name for path in tmp_path.iterdir()] == ["taken.toml"]
+
+
+def test_a_saved_poke_repeats_under_another_controller(tmp_path):
+    def poke(sim, switch):
+        sim.run(0.02)
+        sim.set({"payload": 1.0} | switch)
+        sim.push("tip", force=[0, 0, -20])
+        sim.run(0.03)
+        return sim
+
+    def ending(sim):
+        sim.run()
+        return sim.read("link_position").tolist()
+
+    def own(m):
+        return m.model.gravity(m.measured_position)
+
+    path = tmp_path / "poke.toml"
+    poke(dt.load("two_link"), {"controller.mode": "soft"}).save(path)
+    built_on = write(tmp_path, 'base = "poke.toml"\ncontroller = "pid"')
+    for controller in (own, "pid"):
+        direct, assigned = dt.load("two_link"), dt.load(path)
+        direct.controller = assigned.controller = controller
+        expected = poke(direct, {}).read("link_position").tolist()
+        assert ending(assigned) == expected
+    assert ending(dt.load(path, {"controller": "pid"})) == ending(dt.load(built_on)) == expected
+    assert dt.compare(path, ["pid", own], seeds=1).table.passed.all()
+
+
+def test_a_new_controller_keeps_what_was_scheduled_by_hand():
+    sim = dt.load("two_link")
+    sim.schedule(0.01, {"controller": "pid"})
+    sim.controller = dt.Impedance()
+    sim.run(0.02)
+    assert sim.get("controller") == "pid"
