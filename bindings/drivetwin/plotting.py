@@ -29,25 +29,34 @@ class FigureShownOnce(Figure):
 
 def plot_log(log: Log, channels: Sequence[str] = ()) -> Figure:
     """One panel for each channel, with its demand dashed, and spans for limits and faults."""
+    with_error = not channels and "link_position" in log and "target_position" in log
     channels = channels or _overview(log)
     if len(log) == 0 or not channels:
         raise InputError("this log has no samples to plot; run with a log_rate above zero")
     for channel in channels:
         log[channel]  # an unknown one is refused before a figure opens
     figure, grid = plt.subplots(
-        len(channels),
+        len(channels) + with_error,
         sharex=True,
         squeeze=False,
-        figsize=(9, 0.9 + 1.7 * len(channels)),
+        figsize=(9, 0.9 + 1.6 * (len(channels) + with_error)),
         layout="constrained",
         FigureClass=FigureShownOnce,
     )
-    for axes, channel in zip(grid[:, 0], channels, strict=True):
+    panels = list(grid[:, 0])
+    if with_error:
+        _draw_error(panels.pop(0), log)
+    for axes, channel in zip(panels, channels, strict=True):
         _draw_channel(axes, log, channel)
     if "status" in log:
         _shade_status(list(grid[:, 0]), log)
     for axes in grid[:, 0]:
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small")
+        # Ticks that changed with the panel's height would push the labels off the figure.
+        axes.locator_params(axis="y", nbins=5)
+        axes.margins(x=0)
+        axes.grid(alpha=0.25)
+        axes.spines[["top", "right"]].set_visible(False)
     grid[-1, 0].set_xlabel("time (s)")
     figure.align_ylabels()
     return figure
@@ -82,9 +91,14 @@ def _draw_channel(axes: Axes, log: Log, channel: str) -> None:
         axes.plot([], [], "--", color="gray", linewidth=0.9, label=demand.replace("_", " "))
     unit = CHANNELS[channel].unit
     axes.set_ylabel(channel.replace("_", " ") + (f" ({unit})" if unit else ""))
-    axes.margins(x=0)
-    axes.grid(alpha=0.25)
-    axes.spines[["top", "right"]].set_visible(False)
+
+
+def _draw_error(axes: Axes, log: Log) -> None:
+    """A stiff joint's give is too small to see beside its position."""
+    error = 1e3 * (log["link_position"] - log["target_position"])
+    for column, label in zip(error.T, _labels(log, "link_position", 0), strict=True):
+        axes.plot(log["time"], column, linewidth=1.2, label=label, zorder=3)
+    axes.set_ylabel("off target (mrad)")
 
 
 def _shade_status(panels: Sequence[Axes], log: Log) -> None:

@@ -75,6 +75,18 @@ def test_a_log_keeps_the_scenario_that_it_was_run_on(tmp_path):
         assert dt.load(tmp_path / "run.csv.toml").get("payload") == payload
 
 
+def test_the_plot_shows_the_give_of_a_stiff_arm_and_keeps_its_labels_inside():
+    sim = dt.load("two_link")
+    sim.push("tip", force=[0, 0, -20], start=0.5, duration=1.0)
+    log = sim.run(3.0)
+    figure = log.plot()
+    figure.canvas.draw()
+    error = log["link_position"] - log["target_position"]
+    assert_array_equal(figure.axes[0].lines[1].get_ydata(), 1e3 * error[:, 1])
+    assert min(axes.yaxis.label.get_window_extent().x0 for axes in figure.axes) >= 0
+    plt.close(figure)
+
+
 def test_the_plot_shows_what_happened_with_units(sim):
     sim.push("tip", force=[0, 0, -20])
     labels = [axes.get_ylabel() for axes in sim.run(0.05).plot().axes]
