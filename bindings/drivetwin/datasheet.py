@@ -179,6 +179,30 @@ def _check_ratings(sheet: _Sheet, kt: float) -> None:
             )
 
 
+def _check_units(sheet: _Sheet, kt: float, source: tuple[str, ...]) -> None:
+    """Sheets print mH, g cm2 and mNm/A. Taken as SI, they make a motor that cannot exist."""
+    resistance, inductance = sheet.per_phase("resistance"), sheet.per_phase("inductance")
+    if resistance and inductance and inductance / resistance > 0.2:
+        raise InputError(
+            f"{sheet.quote('inductance', 'resistance')} gives a time constant of "
+            f"{inductance / resistance:.3g} s. Is the inductance in henries?"
+        )
+    top_speed = math.sqrt(3) / 2 * sheet.voltage / kt
+    if top_speed < 10 * RPM:
+        raise InputError(
+            f"{sheet.quote(*source, 'voltage')} lets the motor reach only "
+            f"{top_speed / RPM:.2g} rpm. Is it in the right unit?"
+        )
+    current = sheet.current("peak_current") or sheet.current("rated_current") or 0
+    rating = sheet.output_torque("peak_torque") or sheet.output_torque("rated_torque") or 0
+    torque = max(kt * current, rating / sheet.ratio)
+    if torque and (run_up := sheet.figures.get("rotor_inertia", 0) * top_speed / torque) > 100:
+        raise InputError(
+            f"with {sheet.quote('rotor_inertia')}, the motor needs {run_up:.3g} s to reach its "
+            "top speed. Is it in kg m2?"
+        )
+
+
 class _Keys:
     def __init__(self, known: Mapping[str, Any]) -> None:
         self.known = known
@@ -198,6 +222,7 @@ def drive_keys(figures: Figures, known: Mapping[str, Any]) -> tuple[dict[str, An
     sheet, keys = _Sheet(figures), _Keys(known)
     kt, source = _torque_constant(sheet)
     _check_ratings(sheet, kt)
+    _check_units(sheet, kt, source)
     keys.put("supply.voltage", sheet.voltage)
     keys.put("gear.ratio", sheet.ratio)
     pairs = keys.put("motor.pole_pairs", sheet.pole_pairs(), 7, "a common count")
