@@ -33,7 +33,10 @@ std::vector<int> choose_joints(const mjModel& m, const std::vector<std::string>&
   joints.erase(std::ranges::unique(joints).begin(), joints.end());
   if (joints.empty()) {
     throw InputError(
-        "the model has no hinge to drive: none has an actuator. Name the joints to drive");
+        "the model has no hinge to drive: {}",
+        std::count(m.jnt_type, m.jnt_type + m.njnt, mjJNT_HINGE) == 0
+            ? "only hinges can have a drive"
+            : "none has an actuator of its own. Name the joints, as in drives={'elbow': 'qdd_6'}");
   }
   if (std::ssize(joints) > kMostJoints) {
     throw InputError("{} driven joints: at most {} are allowed", joints.size(), kMostJoints);

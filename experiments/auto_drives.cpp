@@ -73,7 +73,8 @@ std::vector<DriveChoice> choose_drives(const Robot& robot, double payload) {
     while (size + 1 < drives.size() && rating(drives[size]) < load) ++size;
     choices.push_back(
         {kPresets[size],
-         fmt::format("{} {:.3g} Nm{}", limit > 0 ? "torque limit" : "gravity load up to", load,
+         fmt::format("{} {:.{}g} Nm{}", limit > 0 ? "torque limit" : "gravity load up to", load,
+                     load < 999 ? 3 : 6,
                      rating(drives[size]) < load ? ", more than the largest preset gives" : "")});
   }
   return choices;

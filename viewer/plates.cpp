@@ -37,6 +37,16 @@ void notice_plate(const char* name, const Pixel& where, const std::string& words
   ImGui::End();
 }
 
+/// A Python error goes on with its whole stack, which from a notebook would hide the scene.
+std::string first_lines(const std::string& message) {
+  constexpr int kLines = 4;
+  std::size_t end = 0;
+  for (int line = 0; line < kLines && end != std::string::npos; ++line) {
+    end = message.find('\n', end + 1);
+  }
+  return message.substr(0, end);
+}
+
 }  // namespace
 
 void controller_picker(Desk& desk, int arm, const Viewport& scene) {
@@ -79,7 +89,7 @@ void notices(Desk& desk, const Viewport& scene) {
     }
   }
   if (!desk.error.empty()) {
-    notice_plate("error", foot, "Paused: " + desk.error, colour::kAlarm);
+    notice_plate("error", foot, "Paused: " + first_lines(desk.error), colour::kAlarm);
   } else if (!desk.notice.empty() && desk.notice_age < kNoticeTime) {
     notice_plate("notice", foot, desk.notice, colour::kText);
   } else if (!faults.empty()) {

@@ -41,7 +41,7 @@ class Sizing:
         return not self.limited and bool((self.table["use"] <= 1).all())
 
     def __repr__(self) -> str:
-        formats: dict[Any, Any] = {"use": "{:.0%}".format}
+        formats: dict[Any, Any] = {"use": _share}
         rows = self.table.set_index(["joint", "rating"])
         worst = self.table.iloc[int(self.table["use"].argmax())]
         return "\n".join(
@@ -49,9 +49,13 @@ class Sizing:
                 rows.to_string(formatters=formats, float_format="{:.4g}".format),
                 self._summary,
                 f"The drives {'fit' if self.fits else 'do not fit'}. The tightest rating is "
-                f"{worst['rating']} on {worst['joint']}, at {worst['use']:.0%}.",
+                f"{worst['rating']} on {worst['joint']}, at {_share(worst['use'])}.",
             ]
         )
+
+
+def _share(use: float) -> str:
+    return f"{use:.0%}" if math.isfinite(use) else "runaway"
 
 
 def sizing(

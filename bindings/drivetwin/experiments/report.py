@@ -43,7 +43,10 @@ def _overview(comparison: Comparison) -> dict[str, list[dict[str, Any]]]:
                 "controller": row.controller,
                 "passed": f"{row.passed}/{row.runs}",
                 "metric": _heading(row.metric),
-                **{name: _number(row[name], row.metric) for name in ("median", "min", "max")},
+                "median": _number(row["median"], row.metric),
+                "range": " to ".join(
+                    dict.fromkeys(_number(row[end], row.metric) for end in ("min", "max"))
+                ),
                 "broke": row.broke,
                 "grade": "all" if row.passed == row.runs else "some" if row.passed else "none",
                 "best": index == best and row.passed > 0,
@@ -59,8 +62,7 @@ def summary_text(comparison: Comparison) -> str:
         lines += [[f"{task}: {cells[0]['metric']}", "passed", "median", "range", "broke"]]
         for cell in cells:
             name = f"{'*' if cell['best'] else ' '} {cell['controller']}"
-            span = f"{cell['min']} to {cell['max']}"
-            lines += [[name, cell["passed"], cell["median"], span, cell["broke"]]]
+            lines += [[name, cell["passed"], cell["median"], cell["range"], cell["broke"]]]
         lines += [[""] * 5]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     rows = ("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
