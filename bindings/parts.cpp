@@ -82,8 +82,8 @@ py::class_<Standalone<Part>> bind_part(py::module_& module, const char* name) {
   return py::class_<Self>(module, name)
       .def(py::init<>())
       .def("parameters", [](Self& self) { return to_python(Parameters(self.part).describe()); })
-      .def("get",
-           [](Self& self, std::string_view key) { return to_python(Parameters(self.part).get(key)); })
+      .def("get", [](Self& self,
+                     std::string_view key) { return to_python(Parameters(self.part).get(key)); })
       .def("changed", &Self::changed)
       .def("update", &Self::update)
       .def("reset", &Self::reset)

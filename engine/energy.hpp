@@ -41,7 +41,7 @@ struct EnergyTerm {
   enum class Kind { supply, stored, work, loss };
 
   std::string_view name;
-  double Energy::*value;
+  double Energy::* value;
   Kind kind;
   std::string_view description;
 };
