@@ -52,6 +52,21 @@ constexpr std::array<Field, 14> kFields{{
 
 py::object copy_of(const KeptMeasurement& m, const py::object& /*memo*/) { return py::cast(m); }
 
+py::bytes to_bytes(KeptMeasurement m) {
+  Archive archive;
+  archive(m);
+  return archive.bytes();
+}
+
+/// The model stays behind.
+KeptMeasurement from_bytes(const py::bytes& bytes) {
+  KeptMeasurement m;
+  Archive archive{std::string_view(bytes)};
+  archive(m);
+  m.model_owner = py::none();
+  return m;
+}
+
 void bind_measurement(py::module_& module) {
   py::class_<KeptMeasurement> measurement(module, "Measurement",
                                           "All that a controller knows. It is safe to keep.");
@@ -74,6 +89,7 @@ void bind_measurement(py::module_& module) {
           },
           "Bits of limits and faults")
       .def("__deepcopy__", &copy_of)
+      .def(py::pickle(&to_bytes, &from_bytes))
       .def("__repr__", [](const KeptMeasurement& m) {
         return fmt::format("<Measurement at {:g} s, measured_position = {}>", m.time,
                            std::string(py::str(to_array(m.measured_position))));

@@ -9,8 +9,8 @@
 #include "drivetwin/experiments/demanded_impedance.hpp"
 #include "drivetwin/experiments/files.hpp"
 #include "drivetwin/experiments/model_file.hpp"
+#include "guarded_experiment.hpp"
 #include "python_controller.hpp"
-#include "session.hpp"
 
 namespace drivetwin::python {
 namespace {
@@ -90,8 +90,8 @@ py::dict settings_of(const Scenario& scenario) {
   return settings;
 }
 
-py::object demand_of(Session& session) {
-  const auto demand = demanded_impedance(Session::Claim(session)->simulation());
+py::object demand_of(GuardedExperiment& guarded) {
+  const auto demand = demanded_impedance(GuardedExperiment::Claim(guarded)->simulation());
   if (!demand) return py::none();
   return py::make_tuple(to_matrix_array(demand->inertia), to_matrix_array(demand->damping),
                         to_matrix_array(demand->stiffness));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <optional>
 
 namespace drivetwin {
 namespace {
@@ -40,18 +41,23 @@ void StiffnessControl::declare_law(Parameters& p) {
 
 void StiffnessControl::prepare_stiffness(const RobotModel& model) {
   // Default springs are the motor's; the link feels them through the gear.
-  const auto at_link = [&](double (JointTuning::*spring)() const) {
+  const auto at_link = [&](double (JointTuning::*spring)() const,
+                           std::optional<double> Drive::Modes::* preset) {
     Vector values(model.joint_count());
     for (int j = 0; j < values.size(); ++j) {
       const JointTuning& joint = tuning()[j];
       const double series = 1 / (1 / (joint.*spring)() + 1 / joint.gear_stiffness);
-      values[j] = std::min(series, kMostOfGear * softest_gear(model.drive(j)));
+      const std::optional<double>& given = model.drive(j).modes.*preset;
+      values[j] = std::min(given ? std::min(*given, joint.max_stiffness()) : series,
+                           kMostOfGear * softest_gear(model.drive(j)));
     }
     return values;
   };
-  soft_ = spread("soft_stiffness", soft_stiffness, at_link(&JointTuning::soft_stiffness));
+  soft_ = spread("soft_stiffness", soft_stiffness,
+                 at_link(&JointTuning::soft_stiffness, &Drive::Modes::soft_stiffness));
   const Vector precise =
-      spread("precise_stiffness", precise_stiffness, at_link(&JointTuning::precise_stiffness));
+      spread("precise_stiffness", precise_stiffness,
+             at_link(&JointTuning::precise_stiffness, &Drive::Modes::precise_stiffness));
   ceiling_ = spread("adaptive.ceiling", adaptive.ceiling, precise).cwiseMax(soft_);
   const Vector by_mode = response.stiffness(tuning(), mode == Mode::precise ? precise : soft_);
   demand_ = spread("stiffness", stiffness, by_mode);

@@ -71,7 +71,7 @@ class Archive {
     transfer(index);
     std::size_t candidate = 0;
     if (loading_) ((candidate++ == index ? void(item = Types()) : void()), ...);
-    std::visit([this](auto& held) { transfer(held); }, item);
+    std::visit([this](auto& held) { this->transfer(held); }, item);
   }
 
   std::string written_;

@@ -143,6 +143,13 @@ void Drive::Limits::declare(Parameters& p) {
   p.number("torque", &torque, "Nm", {1e-4, 1e7}, "On the joint law's torque");
 }
 
+void Drive::Modes::declare(Parameters& p) {
+  p.number("soft_stiffness", &soft_stiffness, "Nm/rad", {1e-6, 1e9},
+           "The default of the soft mode, as far as it is stable; from the load if unset");
+  p.number("precise_stiffness", &precise_stiffness, "Nm/rad", {1e-6, 1e9},
+           "The same for the precise mode");
+}
+
 void Drive::Protection::declare(Parameters& p) {
   p.flag("enabled", &enabled, "Off: nothing trips or derates, but the emergency stop still works");
   p.number("watchdog_time", &watchdog_time, "s", {1e-3, 1e6}, "Longest wait for a command");
@@ -206,6 +213,7 @@ void Drive::declare(Parameters& p) {
   p.section("current_sensor", current_sensor);
   p.section("torque_sensor", torque_sensor);
   p.section("limits", limits);
+  p.section("modes", modes);
   p.section("protection", protection);
   p.section("fault", fault);
   p.section("effects", effects);

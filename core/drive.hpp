@@ -168,6 +168,15 @@ struct Drive {
     bool operator==(const Limits&) const = default;
   };
 
+  /// For controllers, as the factory settings of a drive that is sold with stiffness modes.
+  struct Modes {
+    std::optional<double> soft_stiffness;
+    std::optional<double> precise_stiffness;
+
+    void declare(Parameters& p);
+    bool operator==(const Modes&) const = default;
+  };
+
   struct Protection {
     enum class WatchdogAction { zero, hold };
     bool enabled = true;
@@ -234,6 +243,7 @@ struct Drive {
   Sensor current_sensor{"A"};
   Sensor torque_sensor{"Nm"};
   Limits limits;
+  Modes modes;
   Protection protection;
   Fault fault;
   Effects effects;

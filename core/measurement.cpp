@@ -11,4 +11,11 @@ Measurement::Measurement(int joints) : measured_force(Vector3::Zero()), status(j
   }
 }
 
+void Measurement::archive(Archive& a) {
+  a(time, period, measured_position, measured_velocity, measured_link_position, measured_torque,
+    applied_torque, measured_force, measured_current_d, measured_current_q, mean_current_d,
+    mean_current_q, mean_voltage_d, mean_voltage_q, status, target_position, target_velocity,
+    target_acceleration);
+}
+
 }  // namespace drivetwin

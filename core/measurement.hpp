@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "drivetwin/core/archive.hpp"
 #include "drivetwin/core/linear_algebra.hpp"
 
 namespace drivetwin {
@@ -12,6 +13,8 @@ class RobotModel;
 /// All that a controller knows: quantised, noisy and late. One entry a joint, on the link side.
 struct Measurement {
   explicit Measurement(int joints = 0);
+  /// All but the model.
+  void archive(Archive& a);
 
   double time = 0;    // s
   double period = 0;  // s, between calls

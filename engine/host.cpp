@@ -226,11 +226,7 @@ Tick Host::deliver(Tick tick, Drives& drives) {
 }
 
 void Host::archive(Archive& a) {
-  Measurement& m = measurement;
-  a(m.time, m.measured_position, m.measured_velocity, m.measured_link_position, m.measured_torque,
-    m.applied_torque, m.measured_force, m.measured_current_d, m.measured_current_q,
-    m.mean_current_d, m.mean_current_q, m.mean_voltage_d, m.mean_voltage_q, m.status,
-    m.target_position, m.target_velocity, m.target_acceleration);
+  a(measurement);
   a(report.stiffness_demand, report.disturbance_estimate, report.tip_stiffness, report.collision);
   a(last_control_tick, last_command_, override_, overridden_, controller_is_fresh_, jump_expected_,
     fade_, fade_end_, in_flight_, oldest_, flying_);

@@ -58,8 +58,7 @@ Log::Log(const LogOptions& options, std::vector<std::string> joints, int coordin
 }
 
 Tick Log::sample_tick(Tick index) const {
-  return static_cast<Tick>(static_cast<double>(index) * (kTickRate / rate_) +
-                           0.5);  // NOLINT(*-roundings): never negative
+  return std::llround(static_cast<double>(index) * (kTickRate / rate_));
 }
 
 std::span<double> Log::add_row() {

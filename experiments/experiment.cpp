@@ -28,6 +28,12 @@ bool is_own(const Controller* controller) {
   return controller != nullptr && controller->kind().empty();
 }
 
+List supply_voltages(const Simulation& simulation) {
+  List voltages;
+  for (const Drive& drive : simulation.setup().drives) voltages.push_back(drive.supply.voltage);
+  return voltages;
+}
+
 }  // namespace
 
 Experiment::Experiment(Scenario scenario) : start_(std::move(scenario)) {
@@ -35,7 +41,8 @@ Experiment::Experiment(Scenario scenario) : start_(std::move(scenario)) {
     if (!start_.model) {
       const Value* model = find_value(start_.settings, "model");
       if (model == nullptr)
-        throw InputError("the key 'model' is missing: name an MJCF or URDF file");
+        throw InputError(
+            "no key 'model' (an MJCF or URDF file) or 'base' (a scenario), in lower case");
       const std::filesystem::path path = text_of("model", *model);
       const bool is_bundled =
           path.is_relative() && std::filesystem::exists(bundled_robot(path.string()));
@@ -83,7 +90,14 @@ void Experiment::apply(const Settings& settings) {
 void Experiment::set(const Settings& settings) {
   Settings plain = spelled_out(settings, *robot_);
   const bool at_start = !simulation_->has_begun();
+  const List voltages = supply_voltages(*simulation_);
   apply(plain);
+  // Drives on one bus follow an edit of one's supply. Spelled out, they share it after a reset too.
+  for (int j = 0; j < robot_->joint_count() && !at_start; ++j) {
+    const double voltage = simulation_->setup().drives[j].supply.voltage;
+    if (voltage != voltages[j])
+      plain.emplace_back("drive." + robot_->joint_names[j] + ".supply.voltage", voltage);
+  }
   if (at_start) {
     if (find_value(plain, "controller.kind") != nullptr) drop_loaded_controller_events();
     // An action is something that happened to this run, and no part of how the next one starts.

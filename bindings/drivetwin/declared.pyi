@@ -207,6 +207,12 @@ class _DriveParametersLimits(Section):
     torque: float
     """On the joint law's torque [Nm] """
 
+class _DriveParametersModes(Section):
+    soft_stiffness: float | None
+    """The default of the soft mode, as far as it is stable; from the load if unset [Nm/rad] """
+    precise_stiffness: float | None
+    """The same for the precise mode [Nm/rad] """
+
 class _DriveParametersProtection(Section):
     enabled: bool
     """Off: nothing trips or derates, but the emergency stop still works """
@@ -334,6 +340,10 @@ class DriveParameters(Declared):
     def limits(self) -> _DriveParametersLimits: ...
     @limits.setter
     def limits(self, value: object) -> None: ...
+    @property
+    def modes(self) -> _DriveParametersModes: ...
+    @modes.setter
+    def modes(self, value: object) -> None: ...
     @property
     def protection(self) -> _DriveParametersProtection: ...
     @protection.setter

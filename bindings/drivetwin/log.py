@@ -44,12 +44,12 @@ class Origin:
     """The scenario behind some logs. Copying it at every run would make a loop of short runs
     quadratic, so it is read from the simulation until that is about to lose it."""
 
-    def __init__(self, session: _core.Session) -> None:
-        self._source: _core.Session | _core.Scenario = session
+    def __init__(self, guarded: _core.GuardedExperiment) -> None:
+        self._source: _core.GuardedExperiment | _core.Scenario = guarded
 
     def scenario(self) -> _core.Scenario:
         source = self._source
-        return source.scenario(True) if isinstance(source, _core.Session) else source
+        return source.scenario(True) if isinstance(source, _core.GuardedExperiment) else source
 
     def freeze(self) -> None:
         self._source = self.scenario()

@@ -209,12 +209,12 @@ class Registered(Declared):
 
     def _read(self, key: str) -> Any:
         home = self._home()
-        return home._session.get(f"{self._role}.{key}") if home else super()._read(key)
+        return home._guarded.get(f"{self._role}.{key}") if home else super()._read(key)
 
     def _write(self, changes: dict[str, Any]) -> None:
         changed = self._native.changed(changes)
         if home := self._home():
-            home._session.set(flatten(changes, f"{self._role}."))
+            home._guarded.set(flatten(changes, f"{self._role}."))
         self._native = changed
 
     def _remember(self) -> None:

@@ -17,13 +17,13 @@ class Pushes:
     at_start: list[str] = field(default_factory=list)
     outdated: bool = False
 
-    def add(self, session: _core.Session, keys: dict[str, Any]) -> str:
-        name = self._new_name(session)
-        session.set(flatten(keys, f"push.{name}."))
+    def add(self, guarded: _core.GuardedExperiment, keys: dict[str, Any]) -> str:
+        name = self._new_name(guarded)
+        guarded.set(flatten(keys, f"push.{name}."))
         self.taken.add(name)
-        if not session.has_begun():
+        if not guarded.has_begun():
             while self.outdated and self.at_start:
-                session.remove_push(self.at_start.pop())
+                guarded.remove_push(self.at_start.pop())
             self.outdated = False
             self.at_start.append(name)
         return name
@@ -31,9 +31,9 @@ class Pushes:
     def reset(self) -> None:
         self.outdated = True
 
-    def _new_name(self, session: _core.Session) -> str:
+    def _new_name(self, guarded: _core.GuardedExperiment) -> str:
         if not self.taken:  # a saved scenario has names from an earlier simulation
-            keys = session.scenario(True).keys()
+            keys = guarded.scenario(True).keys()
             self.taken = {key.split(".")[1] for key in keys if key.startswith("push.")}
         names = (f"push{number}" for number in itertools.count(len(self.taken) + 1))
         return next(name for name in names if name not in self.taken)

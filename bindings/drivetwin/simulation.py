@@ -30,13 +30,13 @@ OwnController: TypeAlias = Callable[[_core.Measurement], Command | Numbers]
 
 def load(scenario: PathOrName, overrides: Settings | None = None) -> Simulation:
     """Open a bundled scenario by name, or a .toml, MJCF or URDF file, with keys that outrank it."""
-    return Simulation._of(_core.Session(load_scenario(scenario, overrides)))
+    return Simulation._of(_core.GuardedExperiment(load_scenario(scenario, overrides)))
 
 
 class Simulation:
     """Starts in static equilibrium at time zero. Copies and pickles go on bit for bit."""
 
-    __slots__ = ("__weakref__", "_bound", "_origin", "_pushes", "_session", "interrupted_log")
+    __slots__ = ("__weakref__", "_bound", "_origin", "_pushes", "_guarded", "interrupted_log")
 
     def __init__(
         self,
@@ -51,16 +51,18 @@ class Simulation:
         joints to drive. `settings` and `options` are scenario keys, such as `stepping` and `tip`.
         """
         given = {key: value for key, value in options.items() if value is not None}
-        self._adopt(_core.Session(make_scenario(model, drives, flatten(settings) | given)))
+        self._adopt(
+            _core.GuardedExperiment(make_scenario(model, drives, flatten(settings) | given))
+        )
 
     @classmethod
-    def _of(cls, session: _core.Session) -> Self:
+    def _of(cls, guarded: _core.GuardedExperiment) -> Self:
         simulation = object.__new__(cls)
-        simulation._adopt(session)
+        simulation._adopt(guarded)
         return simulation
 
-    def _adopt(self, session: _core.Session, pushes: Pushes | None = None) -> None:
-        self._session = session
+    def _adopt(self, guarded: _core.GuardedExperiment, pushes: Pushes | None = None) -> None:
+        self._guarded = guarded
         self._bound = weakref.WeakValueDictionary[str, Registered]()
         self._pushes = pushes or Pushes()
         self._origin: weakref.ref[Origin] | None = None
@@ -80,14 +82,14 @@ class Simulation:
         `log_rate` is in Hz, up to 20000; zero keeps no samples, only peaks and totals. If the run
         ends in an exception, the samples so far are its `log`, and `interrupted_log` here.
         """
-        duration = self._session.get("duration") if duration is None else duration
+        duration = self._guarded.get("duration") if duration is None else duration
         names = [channels] if isinstance(channels, str) else channels
         on_main_thread = threading.current_thread() is threading.main_thread()
         log = Log(_core.Log(), self._log_origin())
         self.interrupted_log = None
         try:
             chosen = [] if names is None else list(names) or ["time"]
-            self._session.run(duration, log._native, log_rate, chosen, on_main_thread)
+            self._guarded.run(duration, log._native, log_rate, chosen, on_main_thread)
         except BaseException as error:
             if log.joint_names:
                 self.interrupted_log = vars(error)["log"] = log
@@ -96,12 +98,12 @@ class Simulation:
 
     def step(self, command: Command | Numbers) -> _core.Measurement:
         """Run one control period under a `Command` or joint torques, in place of the controller."""
-        return self._session.step(command)
+        return self._guarded.step(command)
 
     def reset(self) -> None:
         """Go back to time zero. Parameters, controller and target stay as they were last set."""
         self._release_logs()
-        self._session.reset()
+        self._guarded.reset()
         self._pushes.reset()
 
     def view(self, **options: Any) -> None:
@@ -115,7 +117,7 @@ class Simulation:
         view(self, **options)
 
     def _log_origin(self) -> Origin:
-        origin = (self._origin and self._origin()) or Origin(self._session)
+        origin = (self._origin and self._origin()) or Origin(self._guarded)
         self._origin = weakref.ref(origin)
         return origin
 
@@ -134,31 +136,31 @@ class Simulation:
         """Change one dotted key now, or a dict of them together. On bad input nothing changes."""
         changes = flatten({key: value} if isinstance(key, str) else key)
         replaced = [role for role in self._bound if role in changes or f"{role}.kind" in changes]
-        self._replace(replaced, lambda: self._session.set(changes))
+        self._replace(replaced, lambda: self._guarded.set(changes))
 
     def get(self, key: str) -> Any:
         """The present value of a dotted key; None if it is left to be derived."""
-        value = self._session.get(key)
+        value = self._guarded.get(key)
         return int(value) if key == "seed" else from_engine(value)
 
     def schedule(self, time: float, settings: Settings) -> None:
         """Change keys together at a later, absolute time. They are checked now."""
-        self._session.schedule(time, flatten(settings))
+        self._guarded.schedule(time, flatten(settings))
 
     def parameters(self, prefix: str = "") -> list[Parameter]:
         """Value, unit, range and description of each key that starts with `prefix`."""
-        return self._session.parameters(prefix)
+        return self._guarded.parameters(prefix)
 
     def save(self, path: PathOrName) -> None:
         """Write a scenario file that repeats all that was done so far."""
-        self._session.scenario(False).save(os.fspath(path))
+        self._guarded.scenario(False).save(os.fspath(path))
 
     # Controller and target
 
     @property
     def controller(self) -> Any:
         """A built-in controller, whose attributes edit this simulation, or any callable."""
-        own = self._session.own_controller()
+        own = self._guarded.own_controller()
         return self._bound_object("controller", CONTROLLERS) if own is None else own
 
     @controller.setter
@@ -168,7 +170,7 @@ class Simulation:
         elif isinstance(controller, str):
             self.set("controller", controller)
         elif callable(controller) and not isinstance(controller, type):
-            self._replace(["controller"], lambda: self._session.set_own_controller(controller))
+            self._replace(["controller"], lambda: self._guarded.set_own_controller(controller))
         else:
             raise InputError(
                 f"controller = {controller!r}: must be an object such as dt.PID(), or a function"
@@ -251,7 +253,7 @@ class Simulation:
         for quantity, zero in (("force", [0, 0, 0]), ("torque", 0)):
             if isinstance(keys.get(quantity), Trajectory):
                 keys |= {quantity: zero, "trajectory": keys[quantity]}
-        return self._pushes.add(self._session, keys)
+        return self._pushes.add(self._guarded, keys)
 
     def emergency_stop(self) -> None:
         """Ramp every drive's torque to zero. It stays there until `clear_faults`."""
@@ -269,32 +271,32 @@ class Simulation:
 
     @property
     def time(self) -> float:
-        return self._session.time()
+        return self._guarded.time()
 
     @property
     def joint_names(self) -> list[str]:
         """The driven joints, in the order of every per-joint array."""
-        return self._session.joint_names()
+        return self._guarded.joint_names()
 
     @property
     def notes(self) -> list[str]:
         """What was done to the model, and which drives were picked."""
-        return self._session.notes()
+        return self._guarded.notes()
 
     def measure(self) -> _core.Measurement:
         """What a controller would be handed now."""
-        return self._session.measure()
+        return self._guarded.measure()
 
     def read(self, channel: str) -> np.ndarray:
         """The present value of a log channel."""
-        return shaped(channel, self._session.read(channel))
+        return shaped(channel, self._guarded.read(channel))
 
     @property
     def mj_model(self) -> mujoco.MjModel:
         """A copy of the plant's MuJoCo model. Editing it changes nothing here."""
         import mujoco
 
-        return mujoco.MjModel.from_binary_path("m.mjb", {"m.mjb": self._session.saved_model()})
+        return mujoco.MjModel.from_binary_path("m.mjb", {"m.mjb": self._guarded.saved_model()})
 
     @property
     def mj_data(self) -> mujoco.MjData:
@@ -303,7 +305,7 @@ class Simulation:
 
         model = self.mj_model
         data = mujoco.MjData(model)
-        self._session.copy_state_to(data._address)
+        self._guarded.copy_state_to(data._address)
         mujoco.mj_forward(model, data)
         return data
 
@@ -311,23 +313,23 @@ class Simulation:
 
     def copy(self) -> Self:
         """An independent simulation in the same state. A Python controller is deep-copied."""
-        if self._session.own_controller() is not None:
+        if self._guarded.own_controller() is not None:
             return deepcopy(self)  # which also copes with one that refers to its simulation
-        twin = self._of(self._session.copy())
+        twin = self._of(self._guarded.copy())
         twin._pushes = deepcopy(self._pushes)
         return twin
 
     __copy__ = copy
 
     def __getstate__(self) -> tuple[str, bytes, Any, Pushes]:
-        session = self._session
-        return _core.__version__, session.to_bytes(), session.own_controller(), self._pushes
+        guarded = self._guarded
+        return _core.__version__, guarded.to_bytes(), guarded.own_controller(), self._pushes
 
     def __setstate__(self, state: tuple[str, bytes, Any, Pushes]) -> None:
         version, saved, controller, pushes = state
         if version != _core.__version__:
             raise InputError(f"this pickle is from drivetwin {version}; scenario files travel")
-        self._adopt(_core.Session.from_bytes(saved, controller), pushes)
+        self._adopt(_core.GuardedExperiment.from_bytes(saved, controller), pushes)
 
     def __repr__(self) -> str:
         joints = ", ".join(self.joint_names)

@@ -40,7 +40,7 @@ def window_options(
 
 
 def view(simulation: Simulation, **options: Any) -> None:
-    load_viewer().view(simulation._session, window_options(**options))
+    load_viewer().view(simulation._guarded, window_options(**options))
 
 
 def replay(path: PathOrName, scenario: PathOrName = "", **options: Any) -> None:

@@ -9,7 +9,7 @@
 #include "drivetwin/experiments/files.hpp"
 #include "drivetwin/viewer/app.hpp"
 #include "drivetwin/viewer/film.hpp"
-#include "session.hpp"
+#include "guarded_experiment.hpp"
 
 namespace drivetwin::python {
 namespace {
@@ -43,8 +43,8 @@ ViewOptions make_options(int width, int height, bool paused, const std::string& 
 /// The window a frame at a time, for scripts that work it with the mouse: tests and pictures.
 class Window {
  public:
-  Window(Session& session, const ViewOptions& options) {
-    claim_.emplace(session);
+  Window(GuardedExperiment& guarded, const ViewOptions& options) {
+    claim_.emplace(guarded);
     app_.emplace(std::make_unique<viewer::LiveRun>(**claim_), options);
   }
 
@@ -56,13 +56,13 @@ class Window {
   }
 
  private:
-  std::optional<Session::Claim> claim_;
+  std::optional<GuardedExperiment::Claim> claim_;
   std::optional<viewer::App> app_;
 };
 
 void bind_window(py::module_& module) {
   py::class_<Window>(module, "Window")
-      .def(py::init<Session&, const ViewOptions&>(), py::keep_alive<1, 2>())
+      .def(py::init<GuardedExperiment&, const ViewOptions&>(), py::keep_alive<1, 2>())
       .def("frame", [](Window& window, double seconds) { return window.app().frame(seconds); })
       .def("drop", [](Window& window, const std::string& file) { window.app().drop(file); })
       .def("close", &Window::close)
@@ -110,8 +110,8 @@ void bind_film(py::module_& module) {
 
 PYBIND11_MODULE(_viewer, module) {
   py::class_<ViewOptions>(module, "Options").def(py::init(&make_options));
-  module.def("view", [](Session& session, const ViewOptions& options) {
-    const Session::Claim experiment(session);
+  module.def("view", [](GuardedExperiment& guarded, const ViewOptions& options) {
+    const GuardedExperiment::Claim experiment(guarded);
     const py::gil_scoped_release released;
     view(*experiment, options);
   });

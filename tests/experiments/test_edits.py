@@ -1,5 +1,6 @@
 """Changes in mid-run, divergence, limits and long runs."""
 
+import pickle
 import resource
 
 import numpy as np
@@ -79,3 +80,36 @@ def test_an_ideal_drive_does_not_pretend_to_get_its_imperfections_back():
         sim.set("drive.elbow.ideal", False)
     sim.reset()
     assert sim.get("drive.elbow.friction.coulomb") == 0
+
+
+def test_drives_on_one_bus_still_share_it_after_a_reset():
+    sim = dt.load("two_link")
+    sim.run(0.01)
+    sim.set("drive.elbow.supply.voltage", 44)
+    sim.reset()
+    assert sim.run(0.01)["bus_voltage"][-1] == pytest.approx([44, 44], abs=0.1)
+
+
+class Remembering:
+    def __call__(self, m):
+        self.last = m
+        return m.model.gravity(m.measured_position)
+
+
+def test_a_controller_that_keeps_its_measurement_can_be_pickled():
+    sim = dt.load("two_link")
+    sim.controller = Remembering()
+    sim.run(0.01)
+    kept = pickle.loads(pickle.dumps(sim.controller.last))
+    assert kept.time == 0.009
+    np.testing.assert_array_equal(kept.measured_torque, sim.controller.last.measured_torque)
+
+
+@pytest.mark.parametrize(("mode", "stiffness"), [("soft", 5), ("precise", 15)])
+def test_the_rig_has_the_modes_of_its_drive(mode, stiffness):
+    sim = dt.load("stiffness_rig")
+    sim.controller = dt.StiffnessControl(mode)
+    position = sim.run(2.0)["link_position"][:, 0]
+    assert 0.5 / (position[-100:].mean() - position[900:1000].mean()) == pytest.approx(
+        stiffness, rel=0.02
+    )

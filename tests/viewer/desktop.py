@@ -21,7 +21,7 @@ def xdotool(*words):
 
 class Desktop:
     def __init__(self, simulation, frame_time=FRAME, on_frame=None, **options):
-        self.window = load_viewer().Window(simulation._session, window_options(**options))
+        self.window = load_viewer().Window(simulation._guarded, window_options(**options))
         self.frame_time = frame_time
         self.on_frame = on_frame
         self.id = xdotool("search", "--sync", "--name", " - drivetwin$").split()[-1]

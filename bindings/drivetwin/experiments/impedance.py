@@ -120,7 +120,7 @@ class _Probe:
         return copy.run(duration, log_rate, [self.channel])
 
     def demanded_compliance(self, axes: np.ndarray, s: complex) -> np.ndarray | None:
-        demand = _core.demanded_impedance(self._simulation._session)
+        demand = _core.demanded_impedance(self._simulation._guarded)
         if demand is None:
             return None
         inertia, damping, stiffness = demand

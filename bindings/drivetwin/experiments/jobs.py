@@ -65,7 +65,7 @@ class Job(NamedTuple):
 
     def load(self) -> Simulation:
         """The run before its first tick. Raises InputError if a key is refused."""
-        simulation = Simulation._of(_core.Session(self.scenario()))
+        simulation = Simulation._of(_core.GuardedExperiment(self.scenario()))
         metric_index(simulation.get("task.metric"))
         if self.own is not None:
             simulation.controller = self.own
@@ -106,8 +106,8 @@ class Source:
     def __init__(self, scenario: ScenarioLike, overrides: Settings | None = None) -> None:
         own = None
         if isinstance(scenario, Simulation):
-            own = scenario._session.own_controller()
-            self._scenario = scenario._session.scenario(True)
+            own = scenario._guarded.own_controller()
+            self._scenario = scenario._guarded.scenario(True)
         elif isinstance(scenario, str | os.PathLike):
             self._scenario = load_scenario(scenario)
         else:

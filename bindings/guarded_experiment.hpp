@@ -12,33 +12,33 @@
 
 namespace drivetwin::python {
 
-/// An Experiment as Python holds it: `Simulation._session`. It is reached only through a `Claim`,
+/// An Experiment as Python holds it: `Simulation._guarded`. It is reached only through a `Claim`,
 /// which keeps out other threads, and the simulation's own controller, while the GIL is away.
-class Session {
+class GuardedExperiment {
  public:
-  explicit Session(Experiment experiment) : experiment_(std::move(experiment)) {}
+  explicit GuardedExperiment(Experiment experiment) : experiment_(std::move(experiment)) {}
 
   /// Make and destroy it with the GIL held.
   class Claim {
    public:
-    explicit Claim(Session& session) : session_(session) {
-      if (session.user_ == std::this_thread::get_id()) {
+    explicit Claim(GuardedExperiment& guarded) : guarded_(guarded) {
+      if (guarded.user_ == std::this_thread::get_id()) {
         throw std::runtime_error(
             "the simulation is running, so its controller cannot use it; use the measurement");
       }
-      if (session.user_) throw std::runtime_error("the simulation is in use by another thread");
-      session.user_ = std::this_thread::get_id();
-      session.known_time_.store(session.experiment_.simulation().time(), std::memory_order_relaxed);
+      if (guarded.user_) throw std::runtime_error("the simulation is in use by another thread");
+      guarded.user_ = std::this_thread::get_id();
+      guarded.known_time_.store(guarded.experiment_.simulation().time(), std::memory_order_relaxed);
     }
-    ~Claim() { session_.user_.reset(); }
+    ~Claim() { guarded_.user_.reset(); }
     Claim(const Claim&) = delete;
     Claim& operator=(const Claim&) = delete;
 
-    Experiment& operator*() const { return session_.experiment_; }
-    Experiment* operator->() const { return &session_.experiment_; }
+    Experiment& operator*() const { return guarded_.experiment_; }
+    Experiment* operator->() const { return &guarded_.experiment_; }
 
    private:
-    Session& session_;
+    GuardedExperiment& guarded_;
   };
 
   /// Signals reach only the main thread, so only it is `interruptible`.

@@ -1,4 +1,4 @@
-#include "session.hpp"
+#include "guarded_experiment.hpp"
 
 #include <fmt/ranges.h>
 
@@ -23,7 +23,8 @@ constexpr std::uint32_t kSurprises = ~(bit(Status::watchdog) - 1) & ~bit(Status:
 
 }  // namespace
 
-void Session::run(double duration, Log& log, const LogOptions& options, bool interruptible) {
+void GuardedExperiment::run(double duration, Log& log, const LogOptions& options,
+                            bool interruptible) {
   const Claim experiment(*this);
   auto next_check = std::chrono::steady_clock::now() + kSignalInterval;
   const auto poll = [&] {
@@ -48,7 +49,7 @@ void Session::run(double duration, Log& log, const LogOptions& options, bool int
   warn_of_new_faults(seen);
 }
 
-py::object Session::step(py::handle command) {
+py::object GuardedExperiment::step(py::handle command) {
   const Claim experiment(*this);
   const auto joints = std::ssize(experiment->simulation().setup().drives);
   if (command_.torque.size() != joints) command_ = Command(static_cast<int>(joints));
@@ -59,29 +60,29 @@ py::object Session::step(py::handle command) {
   return keep(m);
 }
 
-py::object Session::measure() {
+py::object GuardedExperiment::measure() {
   const Claim experiment(*this);
   return keep(experiment->measure());
 }
 
-void Session::reset() {
+void GuardedExperiment::reset() {
   const Claim experiment(*this);
   modelled_setup_.reset();
   reported_faults_.clear();
   experiment->reset();
 }
 
-double Session::time() const {
+double GuardedExperiment::time() const {
   if (!user_) return experiment_.simulation().time();
   if (user_ != std::this_thread::get_id()) return known_time_;
   return time_of_present_call().value_or(known_time_);
 }
 
-py::handle Session::idle_callable() const {
+py::handle GuardedExperiment::idle_callable() const {
   return user_ ? py::handle() : callable_of(experiment_);
 }
 
-py::object Session::keep(const Measurement& m) {
+py::object GuardedExperiment::keep(const Measurement& m) {
   const Setup& setup = experiment_.simulation().setup();
   if (!modelled_setup_ || modelled_setup_->options != setup.options ||
       modelled_setup_->drives != setup.drives) {
@@ -91,7 +92,7 @@ py::object Session::keep(const Measurement& m) {
   return measurements_.keep(m);
 }
 
-void Session::warn_of_new_faults(const std::vector<std::uint32_t>& status) {
+void GuardedExperiment::warn_of_new_faults(const std::vector<std::uint32_t>& status) {
   reported_faults_.resize(status.size());
   std::vector<std::string> faults;
   for (std::size_t joint = 0; joint < status.size(); ++joint) {
