@@ -60,23 +60,30 @@ Figure::Figure(const Simulation& simulation)
       tip_(simulation.tip()) {
   model().stat = simulation.robot().original->stat;  // as its author framed it
   pose(simulation.robot().start_pose);
-  reach_ = std::max(chain_length(), 0.25 * model().stat.extent);
+  const List lever = levers();
+  reach_ = std::max(std::ranges::max(lever), 0.25 * model().stat.extent);
   double strongest = 0;
-  for (const Drive& drive : simulation.setup().drives) {
-    strongest = std::max(strongest, drive.limits.torque);
+  double bearable = std::numeric_limits<double>::infinity();
+  for (std::size_t joint = 0; joint < lever.size(); ++joint) {
+    const double limit = simulation.setup().drives[joint].limits.torque;
+    strongest = std::max(strongest, limit);
+    if (lever[joint] > 0) bearable = std::min(bearable, limit / lever[joint]);
   }
-  firm_push_ = round_figure(std::min(0.4 * strongest / reach_, 1e4));
+  firm_push_ = round_figure(std::min(0.4 * std::min(strongest / reach_, bearable), 1e4));
 }
 
-double Figure::chain_length() const {
+List Figure::levers() const {
+  List lever(joints_.size());
   double length = 0;
   Vector3 end = position(tip_);
   for (int body = tip_.body; body != 0; body = model().body_parentid[body]) {
-    if (std::ranges::count(joints_, model().body_jntadr[body]) == 0) continue;
+    const auto driven = std::ranges::find(joints_, model().body_jntadr[body]);
+    if (driven == joints_.end()) continue;
     const Vector3 joint = vector_at(data().xanchor, model().body_jntadr[body]);
     length += (std::exchange(end, joint) - joint).norm();
+    lever[driven - joints_.begin()] = length;
   }
-  return length;
+  return lever;
 }
 
 void Figure::pose(const List& coordinates) {

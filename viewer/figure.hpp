@@ -61,7 +61,8 @@ class Figure {
 
  private:
   [[nodiscard]] Jacobian jacobian(const Attachment& where) const;
-  [[nodiscard]] double chain_length() const;
+  /// From each driven joint to the tip, stretched out; zero for one that does not move it.
+  [[nodiscard]] List levers() const;
 
   Mujoco mujoco_;
   std::vector<int> joints_;

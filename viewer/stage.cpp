@@ -84,6 +84,10 @@ Stage::Stage(const Simulation& simulation) : figure_(simulation) {
   model.vis.quality.numquads = 1;
   model.vis.quality.numstacks = std::min(model.vis.quality.numstacks, 10);
   model.vis.quality.shadowsize = 2048;
+  if (model.nlight == 0) {  // as in every URDF; MuJoCo's headlight alone is dim
+    std::ranges::fill(model.vis.headlight.ambient, 0.35F);
+    std::ranges::fill(model.vis.headlight.diffuse, 0.7F);
+  }
   figure_.pose(simulation.read("scene_position"));
   camera = home_ = first_camera(figure_);
   mjv_defaultOption(&options_);

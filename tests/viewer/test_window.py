@@ -131,6 +131,14 @@ def test_a_failing_controller_pauses_and_leaves_the_simulation_usable(open_windo
     assert not sim.run(0.1)["push_force"].any()
 
 
+def test_a_tap_suits_the_weakest_drive(open_window):
+    sim = dt.load("two_link", {"drive.elbow.preset": "harmonic_14", "payload": 0})
+    with open_window(sim) as desktop:
+        desktop.key("t")
+        desktop.until(lambda: np.any(desktop.read("push_force")))
+        assert np.linalg.norm(desktop.read("push_force")) == pytest.approx(40)
+
+
 def test_a_bad_file_is_named_and_the_run_goes_on(desktop, tmp_path):
     (tmp_path / "broken.xml").write_text("<mujoco><worldbody>")
     desktop.window.drop(str(tmp_path / "broken.xml"))
