@@ -134,6 +134,7 @@ def test_a_failing_controller_pauses_and_leaves_the_simulation_usable(open_windo
 def test_a_tap_suits_the_weakest_drive(open_window):
     sim = dt.load("two_link", {"drive.elbow.preset": "harmonic_14", "payload": 0})
     with open_window(sim) as desktop:
+        desktop.frame_time = 0.005  # a longer frame would pass over the tap
         desktop.key("t")
         desktop.until(lambda: np.any(desktop.read("push_force")))
         assert np.linalg.norm(desktop.read("push_force")) == pytest.approx(40)
