@@ -33,6 +33,8 @@ if(DRIVETWIN_VIEWER)
   if(TARGET glfw AND TARGET imgui::imgui AND TARGET implot::implot AND TARGET OpenGL::GL
       AND Fontconfig_FOUND)
     set(viewer_dependencies_found TRUE)
+    # These come from pkg-config, cut in two at any space in the environment's path.
+    set_property(TARGET Fontconfig::Fontconfig PROPERTY INTERFACE_COMPILE_OPTIONS)
   else()
     message(STATUS "Building without the viewer, which needs GLFW, Dear ImGui, ImPlot and Fontconfig")
   endif()
