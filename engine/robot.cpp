@@ -8,6 +8,7 @@
 
 #include "drivetwin/core/clock.hpp"
 #include "drivetwin/core/error.hpp"
+#include "drivetwin/engine/lockstep_reason.hpp"
 #include "drivetwin/engine/robot_start.hpp"
 
 namespace drivetwin {
@@ -147,7 +148,7 @@ void note_undriven_joints(const mjModel& m, Robot& robot) {
   std::vector<std::string> followers;
   std::vector<std::string> others;
   for (int joint = 0; joint < m.njnt; ++joint) {
-    if (!robot.has_body[m.jnt_bodyid[joint]] || contains(robot.joints, joint)) continue;
+    if (!robot.has_body[m.jnt_bodyid[joint]] || robot.drives(joint)) continue;
     (is_follower(m, joint) ? followers : others).push_back(joint_name(m, joint));
   }
   note_list(robot.notes, "These joints have no drive, and follow another:", followers);
@@ -159,7 +160,7 @@ void note_silent_sensors(const mjModel& m, Robot& robot) {
   for (int i = 0; i < m.nsensor; ++i) {
     const int id = m.sensor_objid[i];
     if ((m.sensor_type[i] == mjSENS_ACTUATORFRC && is_replaced(m, id, robot.joints)) ||
-        (m.sensor_type[i] == mjSENS_JOINTACTFRC && contains(robot.joints, id))) {
+        (m.sensor_type[i] == mjSENS_JOINTACTFRC && robot.drives(id))) {
       silent.push_back(name_or_id(m, mjOBJ_SENSOR, i));
     }
   }
@@ -187,46 +188,6 @@ void choose_integration(mjModel& m, bool all_driven, std::vector<std::string>& n
     notes.emplace_back("Steps of 50 us replace the model's Runge-Kutta integrator.");
   }
   if (all_driven) m.opt.integrator = mjINT_EULER;
-}
-
-bool equality_holds_robot(const mjModel& m, const Robot& robot, int equality) {
-  for (const int id : {m.eq_obj1id[equality], m.eq_obj2id[equality]}) {
-    if (id < 0) continue;
-    if (m.eq_type[equality] == mjEQ_JOINT) {
-      if (robot.has_body[m.jnt_bodyid[id]]) return true;
-    } else if (m.eq_type[equality] == mjEQ_CONNECT || m.eq_type[equality] == mjEQ_WELD) {
-      if (robot.has_body[m.eq_objtype[equality] == mjOBJ_SITE ? m.site_bodyid[id] : id])
-        return true;
-    } else {
-      return true;
-    }
-  }
-  return false;
-}
-
-/// A long step knows inertia, gravity, Coriolis forces, surfaces and pushes, and nothing else.
-std::string find_lockstep_reason(const mjModel& m, const Robot& robot, int kept_actuators) {
-  for (int joint = 0; joint < m.njnt; ++joint) {
-    if (!robot.has_body[m.jnt_bodyid[joint]]) continue;
-    if (std::ranges::count(robot.joints, joint) == 0) {
-      return fmt::format("its joint {} has no drive", joint_name(m, joint));
-    }
-    const mjtNum* polynomial = m.jnt_stiffnesspoly + mjNPOLY * joint;
-    if (m.jnt_stiffness[joint] != 0 || std::count(polynomial, polynomial + mjNPOLY, 0) < mjNPOLY) {
-      return fmt::format("its joint {} has a spring", joint_name(m, joint));
-    }
-  }
-  for (int equality = 0; equality < m.neq; ++equality) {
-    if (equality_holds_robot(m, robot, equality)) return "it has an equality constraint";
-  }
-  for (int i = 0; i < m.nactuator && kept_actuators > 0; ++i) {
-    if (actuated_joint(m, i) < 0) return "an actuator may act on it";
-  }
-  if (m.ntendon > 0) return "the model has tendons";
-  if (m.nflex > 0 || m.nplugin > 0) return "the model has flexes or plugins";
-  if (m.opt.density > 0 || m.opt.viscosity > 0) return "it moves in a fluid";
-  if ((m.opt.enableflags & mjENBL_OVERRIDE) != 0) return "the model overrides contact margins";
-  return "";
 }
 
 /// The last site on a body or on those welded to it, or else the last of those bodies.
@@ -273,6 +234,9 @@ Robot::Robot(SharedModel source, const std::vector<std::string>& driven)
   }
   for (int body = 0; body < m.nbody; ++body) {
     has_body.push_back(m.body_treeid[body] >= 0 && has_tree[m.body_treeid[body]]);
+    const bool is_driven =
+        std::ranges::any_of(joints, [&](int joint) { return m.jnt_bodyid[joint] == body; });
+    carrier.push_back(is_driven || body == 0 ? body : carrier[m.body_parentid[body]]);
   }
   notes = stored_notes(m);
   const int kept_actuators = replace_actuators(m, joints, notes);
@@ -282,7 +246,7 @@ Robot::Robot(SharedModel source, const std::vector<std::string>& driven)
   note_silent_sensors(m, *this);
   choose_integration(m, kept_actuators == 0 && m.ntendon == 0 && m.nv == std::ssize(joints), notes);
   choose_start(m, *this);
-  lockstep_reason = find_lockstep_reason(m, *this, kept_actuators);
+  lockstep_reason = find_lockstep_reason(*this);
   if (!lockstep_reason.empty()) {
     notes.push_back(
         fmt::format("The robot runs in lockstep, which is slower, as {}.", lockstep_reason));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,12 +24,18 @@ struct Robot {
   /// A site or body by name. For an empty name: the site `tip`, or else the end of the last chain.
   [[nodiscard]] Attachment tip(std::string_view name) const;
   [[nodiscard]] int joint_count() const { return static_cast<int>(joints.size()); }
+  [[nodiscard]] bool drives(int joint) const { return std::ranges::binary_search(joints, joint); }
+  /// Whether a body hangs on a driven one by a joint that has no drive.
+  [[nodiscard]] bool is_finger(int body) const {
+    return carrier[body] > 0 && carrier[body] != model->body_weldid[body];
+  }
 
   SharedModel original;
   SharedModel model;
   std::vector<int> joints;  // MuJoCo's ids, in its order
   std::vector<std::string> joint_names;
   std::vector<bool> has_body;  // for each body: it is in a kinematic tree that has a drive
+  std::vector<int> carrier;    // for each body: the nearest at or above it with a drive, or zero
   List start_pose;             // all of MuJoCo's coordinates
   List start_control;          // for the actuators that stay
   /// What was changed or left alone, in sentences for the user.

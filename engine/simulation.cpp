@@ -228,7 +228,7 @@ void Simulation::calibrate(int joint) {
 
 void Simulation::set_control(int index, double value) {
   state_->mechanism.end_step(state_->tick, state_->drives.blocks);
-  state_->mechanism.set_control(index, value);
+  state_->mechanism.set_control(state_->tick, index, value);
 }
 
 void Simulation::place_body(int body, const List& position, const List& velocity) {

@@ -18,13 +18,19 @@ bool has_smooth_contacts(int first, int second) {
          high != mjGEOM_ELLIPSOID;
 }
 
-bool can_follow(const mjModel& m, const mjContact& contact) {
+bool can_follow(const Robot& robot, const mjModel& m, const mjContact& contact) {
   const auto is_still = [&](int geom) { return mju_isZero(m.geom_surfacevel + 6 * geom, 6) != 0; };
   const auto is_fixed = [&](int geom) { return m.body_treeid[m.geom_bodyid[geom]] < 0; };
+  const auto is_finger = [&](int geom) { return robot.is_finger(m.geom_bodyid[geom]); };
   const auto [first, second] = contact.geom;
-  return (is_fixed(first) || is_fixed(second)) && is_still(first) && is_still(second) &&
+  return (is_fixed(first) || is_fixed(second)) && !is_finger(first) && !is_finger(second) &&
+         is_still(first) && is_still(second) &&
          has_smooth_contacts(m.geom_type[first], m.geom_type[second]) && contact.dim <= 3 &&
          contact.adhesion == 0 && mju_isZero(contact.solreffriction, mjNREF) != 0;
+}
+
+bool limits_a_drive(const Robot& robot, const mjData& d, int row) {
+  return d.efc_type[row] == mjCNSTR_LIMIT_JOINT && robot.drives(d.efc_id[row]);
 }
 
 /// Not if something is struck, or slides with friction at next to no depth: MuJoCo's contacts then
@@ -32,7 +38,7 @@ bool can_follow(const mjModel& m, const mjContact& contact) {
 bool is_steady(const Robot& robot, const mjModel& m, const mjData& d) {
   const auto slow = [](double speed) { return std::abs(speed) <= kSteadySpeed; };
   for (int row = d.ne + d.nf; row < d.ne + d.nf + d.nl; ++row) {
-    if (robot.has_body[m.jnt_bodyid[d.efc_id[row]]] && !slow(d.efc_vel[row])) return false;
+    if (limits_a_drive(robot, d, row) && !slow(d.efc_vel[row])) return false;
   }
   return std::all_of(d.contact, d.contact + d.ncon, [&](const mjContact& contact) {
     if (contact.efc_address < 0) return true;
@@ -81,8 +87,8 @@ ConstraintPoint contact_point(const Robot& robot, const mjModel& m, const mjData
 void add_limit_points(const Robot& robot, const mjModel& m, const mjData& d,
                       std::vector<ConstraintPoint>& points) {
   for (int row = d.ne + d.nf; row < d.ne + d.nf + d.nl; ++row) {
+    if (!limits_a_drive(robot, d, row)) continue;
     const int joint = d.efc_id[row];
-    if (!robot.has_body[m.jnt_bodyid[joint]]) continue;
     ConstraintPoint& point = points.emplace_back();
     point.law = law_of_row(d, row, m.jnt_solimp + mjNIMP * joint);
     point.limited_dof = m.jnt_dofadr[joint];
@@ -94,10 +100,9 @@ void add_limit_points(const Robot& robot, const mjModel& m, const mjData& d,
 
 }  // namespace
 
-bool touches_robot(const Robot& robot, const mjContact& contact) {
-  return std::ranges::any_of(contact.geom, [&](int geom) {
-    return geom >= 0 && robot.has_body[robot.model->geom_bodyid[geom]];
-  });
+bool loads_drives(const Robot& robot, const mjContact& contact) {
+  const auto carrier = [&](int geom) { return robot.carrier[robot.model->geom_bodyid[geom]]; };
+  return carrier(contact.geom[0]) != carrier(contact.geom[1]);
 }
 
 bool adopt_constraints(const Robot& robot, mjModel& m, mjData& d, double reach, double turn,
@@ -107,9 +112,9 @@ bool adopt_constraints(const Robot& robot, mjModel& m, mjData& d, double reach, 
     return false;
   const std::span contacts(d.contact, d.ncon);
   for (mjContact& contact : contacts) {
-    const bool near = touches_robot(robot, contact);
+    const bool near = loads_drives(robot, contact);
     contact.exclude = near && contact.dist - contact.includemargin <= reach ? 0 : 1;
-    if (contact.exclude == 0 && !can_follow(m, contact)) return false;
+    if (contact.exclude == 0 && !can_follow(robot, m, contact)) return false;
   }
   for (const int joint : robot.joints) m.jnt_margin[joint] += turn;
   mj_makeConstraint(&m, &d);

@@ -28,6 +28,16 @@ void widen_gaps(mjModel& m, const Robot& robot, double extra) {
   for (int i = 0; i < m.npair; ++i) m.pair_gap[i] = original.pair_gap[i] + extra;
 }
 
+/// MuJoCo tests no bodies that are welded together, nor those against their parent. Fingers are
+/// always near each other, and their distances would cost more than all else.
+void weld_fingers(mjModel& m, const Robot& robot, bool welded) {
+  for (int body = 0, first = 0; body < m.nbody; ++body) {
+    if (!robot.is_finger(body)) continue;
+    if (robot.carrier[first] != robot.carrier[body]) first = body;
+    m.body_weldid[body] = welded ? first : robot.model->body_weldid[body];
+  }
+}
+
 }  // namespace
 
 Lookout::Lookout(const Robot& robot)
@@ -92,11 +102,13 @@ void Lookout::measure_clearance(mjModel& m, mjData& d, double needed) {
   if (measured_within_ > needed) return;
   measured_within_ = horizon_ = std::max(horizon_, 2 * needed);
   widen_gaps(m, *robot_, horizon_);
+  weld_fingers(m, *robot_, true);
   mj_collision(&m, &d);
+  weld_fingers(m, *robot_, false);
   widen_gaps(m, *robot_, 0);
   clearance_ = horizon_;
   for (const mjContact& contact : std::span(d.contact, d.ncon)) {
-    if (touches_robot(*robot_, contact)) {
+    if (loads_drives(*robot_, contact)) {
       clearance_ = std::min(clearance_, contact.dist - contact.includemargin);
     }
   }

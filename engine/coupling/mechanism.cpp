@@ -5,6 +5,7 @@
 #include <Eigen/Geometry>
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "drivetwin/engine/coupling/vectors.hpp"
 
@@ -48,6 +49,7 @@ Mechanism::Mechanism(const Robot& robot, const Setup& setup)
       all_dofs_(robot.model->nv),
       surroundings_(robot, setup),
       lookout_(robot),
+      fingers_(robot),
       long_step_(*robot.model, robot.joints) {
   const mjModel& m = model();
   for (const int joint : robot.joints) dofs_.push_back(m.jnt_dofadr[joint]);
@@ -157,7 +159,9 @@ void Mechanism::load_links(std::span<const Block> blocks, double velocity_lead) 
   }
 }
 
-void Mechanism::set_control(int index, double value) { mujoco_.data()->ctrl[index] = value; }
+void Mechanism::set_control(Tick tick, int index, double value) {
+  if (std::exchange(mujoco_.data()->ctrl[index], value) != value) fingers_.disturb(tick);
+}
 
 void Mechanism::place_body(int body, const List& position, const List& velocity) {
   const mjModel& m = model();
@@ -235,7 +239,7 @@ void Mechanism::copy_state_to(mjData& data, std::span<const Block> blocks) const
 void Mechanism::archive(Archive& a) {
   List state(mj_stateSize(&model(), mjSTATE_INTEGRATION));
   mj_getState(&model(), mujoco_.data(), state.data(), mjSTATE_INTEGRATION);
-  a(state, surroundings_.surfaces, lookout_, long_step_, robot_points_, loose_points_);
+  a(state, surroundings_.surfaces, lookout_, fingers_, long_step_, robot_points_, loose_points_);
   a(step_start_, step_end_, lockstep_, has_joint_pushes_, joint_push_, joint_push_rate_,
     constraint_force_, constraint_work_, passive_work_, joint_push_work_);
   a(geom_contacts, now, tool_force);

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "drivetwin/engine/coupling/fingers.hpp"
 #include "drivetwin/engine/coupling/long_step.hpp"
 #include "drivetwin/engine/coupling/lookout.hpp"
 #include "drivetwin/engine/coupling/surroundings.hpp"
@@ -16,7 +17,7 @@ namespace drivetwin {
 /// velocities; MuJoCo's data owns all other coordinates.
 ///
 /// Time is cut into steps. In a lockstep one, MuJoCo integrates every tick. In a long one the
-/// ticks use a `LongStep`, and loose objects take a single MuJoCo step at its end.
+/// ticks use a `LongStep`, and loose objects and fingers take a single MuJoCo step at its end.
 class Mechanism {
  public:
   Mechanism(const Robot& robot, const Setup& setup);
@@ -45,7 +46,7 @@ class Mechanism {
   template <std::size_t kBlocks>
   DRIVETWIN_INLINE void step_alone(std::span<Block, kBlocks> blocks);
 
-  void set_control(int index, double value);
+  void set_control(Tick tick, int index, double value);
   void place_body(int body, const List& position, const List& velocity);
 
   /// Adds the links' terms. Leaves the state as it was.
@@ -73,7 +74,10 @@ class Mechanism {
   Tick choose_length(Tick tick);
   void begin_long_step(Tick tick, std::span<Block> blocks);
   void load_joint_pushes(Tick tick, double lead);
-  void step_mujoco(Tick tick, double h, bool with_robot);
+  [[nodiscard]] double closing_distance(Tick ticks) const;
+  void step_mujoco(Tick tick, bool with_robot);
+  [[nodiscard]] double distance(int dof) const;
+  void book_work(std::span<const int> dofs);
   void apply_points(Tick tick, double h, bool with_robot);
   void sum_geom_contacts();
 
@@ -91,6 +95,7 @@ class Mechanism {
 
   Surroundings surroundings_;
   Lookout lookout_;
+  Fingers fingers_;
   LongStep long_step_;
   Interactions robot_points_;
   Interactions loose_points_;

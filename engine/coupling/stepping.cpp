@@ -48,17 +48,28 @@ void throw_on_warnings(const mjData& d) {
 
 }  // namespace
 
+/// How much nearer a body may get to a surface, with room to spare.
+double Mechanism::closing_distance(Tick ticks) const {
+  return 2 * (lookout_.top_speed() + surroundings_.fastest_surface()) * to_seconds(ticks);
+}
+
 /// The length that the constraints allow, or zero for lockstep.
 Tick Mechanism::choose_length(Tick tick) {
   mjModel& m = *mujoco_.model();
   mjData& d = *mujoco_.data();
   lookout_.measure_speeds(m, d, to_seconds(tick - step_start_));
   Tick length = LongStep::kLongest;
-  if (has_loose_objects_) {
-    length = std::clamp<Tick>(to_ticks(robot_->original->opt.timestep), 1, kSlowTicks);
-    const double margin = 2 * lookout_.top_speed() * to_seconds(length);
+  if (has_loose_objects_ || !fingers_.empty()) {
+    // A push can set fingers moving at once, which the drives cannot.
+    const bool abrupt = has_loose_objects_ || surroundings_.has_pushes();
+    length = std::clamp<Tick>(to_ticks(robot_->original->opt.timestep), 1,
+                              abrupt ? kSlowTicks : 2 * kSlowTicks);
+    const double margin = closing_distance(length);
     const auto moves = [&](int body) { return lookout_.speed(body) > kRestingSpeed; };
     if (surroundings_.loose_object_near(m, d, margin, moves)) return 0;
+    fingers_.watch(m, d, tick);
+    if (surroundings_.reach_fingers(m, d, margin)) fingers_.disturb(tick);
+    if (!fingers_.are_still(tick)) return 0;
   }
   if (length > kSlowTicks && lookout_.is_clear(m, d, to_seconds(length))) return length;
   const bool can_follow = lookout_.is_clear(m, d, kSlowPeriod) ||
@@ -90,19 +101,15 @@ void Mechanism::begin_step(Tick tick, std::span<Block> blocks) {
 }
 
 void Mechanism::begin_long_step(Tick tick, std::span<Block> blocks) {
-  const mjModel& m = model();
+  mjModel& m = *mujoco_.model();
   mjData& d = *mujoco_.data();
   if (m.ntendon > 0) mj_tendon(&m, &d);
-  mj_makeM(&m, &d);
+  fingers_.make_locked_inertia(m, d);
   mj_factorM(&m, &d);
   long_step_.refresh(m, d, dofs_, tip_, torque_scale_);
 
-  double fastest_surface = 0;
-  for (const SurfaceState& surface : surroundings_.surfaces) {
-    fastest_surface = std::max(fastest_surface, std::abs(surface.velocity));
-  }
-  const double travel = 2 * (lookout_.top_speed() + fastest_surface) * to_seconds(step_end_ - tick);
-  surroundings_.find_contacts(m, d, true, kSurfaceMargin + travel, robot_points_);
+  const double margin = kSurfaceMargin + closing_distance(step_end_ - tick);
+  surroundings_.find_contacts(m, d, true, margin, robot_points_);
 
   double allowed = std::min(long_step_.trusted_ticks(), static_cast<double>(step_end_ - tick));
   const bool near_contact = !robot_points_.contacts.empty() || !robot_points_.constraints.empty();
@@ -145,16 +152,19 @@ void Mechanism::load_joint_pushes(Tick tick, double lead) {
 
 void Mechanism::end_step(Tick tick, std::span<const Block> blocks) {
   const bool under_way = tick > step_start_ && step_end_ > step_start_;
-  if (under_way && !lockstep_ && has_loose_objects_) {
-    // The robot only stands in here: it touches no loose object, and its result is not used.
-    load_links(blocks, 0);
+  if (under_way && !lockstep_ && (has_loose_objects_ || !fingers_.empty())) {
+    // The driven joints only stand in here, and their result is not used.
+    load_links(blocks, kTickPeriod / 2);
+    mjModel& m = *mujoco_.model();
     mjData& d = *mujoco_.data();
-    mju_zero(d.qfrc_applied, static_cast<int>(model().nv));
-    mj_fwdPosition(&model(), &d);
-    mj_fwdVelocity(&model(), &d);
-    std::copy_n(d.qvel, model().nv, earlier_velocity_.data());
-    step_mujoco(step_start_, to_seconds(tick - step_start_), false);
-    correct_free_flight(model(), d, earlier_velocity_, to_seconds(tick - step_start_));
+    m.opt.timestep = to_seconds(tick - step_start_);
+    mju_zero(d.qfrc_applied, static_cast<int>(m.nv));
+    fingers_.forward_with_given_arm(m, d);
+    step_mujoco(step_start_, false);
+    book_work(fingers_.dofs());
+    fingers_.note_recoil(m, d);
+    correct_free_flight(m, d, earlier_velocity_, m.opt.timestep);
+    m.opt.timestep = kTickPeriod;
   }
   step_end_ = step_start_;
 }
@@ -179,19 +189,12 @@ void Mechanism::step_with_mujoco(Tick tick, std::span<Block> blocks) {
     const int k = j / kLanes;
     d.qfrc_applied[dofs_[j]] = blocks[k].link_torque[j % kLanes] + joint_push_[k][j % kLanes];
   }
+  fingers_.apply_recoil(d);
   const Vector3 tip = tip_.position(d);
   mj_jac(&m, &d, tip_jacobian_.data(), nullptr, tip.data(), tip_.body);
-  std::copy_n(d.qvel, m.nv, earlier_velocity_.data());
-  step_mujoco(tick, kTickPeriod, true);
+  step_mujoco(tick, true);
 
-  const auto distance = [&](int dof) {
-    return (earlier_velocity_[dof] + d.qvel[dof]) * (kTickPeriod / 2);
-  };
-  for (const int dof : robot_dofs_) {
-    constraint_work_ -= d.qfrc_constraint[dof] * distance(dof);
-    passive_work_ -=
-        (d.qfrc_passive[dof] - d.qfrc_gravcomp[dof] + d.qfrc_actuator[dof]) * distance(dof);
-  }
+  book_work(robot_dofs_);
   std::ranges::fill(torque_, Lanes());
   robot_points_.load_pushes(torque_.data());
   for (int j = 0; j < std::ssize(dofs_); ++j) {
@@ -211,10 +214,26 @@ void Mechanism::step_with_mujoco(Tick tick, std::span<Block> blocks) {
   sum_geom_contacts();
 }
 
+/// How far a dof went in MuJoCo's last step, at its mid-step velocity.
+double Mechanism::distance(int dof) const {
+  return (earlier_velocity_[dof] + mujoco_.data()->qvel[dof]) * (model().opt.timestep / 2);
+}
+
+void Mechanism::book_work(std::span<const int> dofs) {
+  const mjData& d = *mujoco_.data();
+  for (const int dof : dofs) {
+    constraint_work_ -= d.qfrc_constraint[dof] * distance(dof);
+    passive_work_ -=
+        (d.qfrc_passive[dof] - d.qfrc_gravcomp[dof] + d.qfrc_actuator[dof]) * distance(dof);
+  }
+}
+
 /// The rest of a MuJoCo step, after its position and velocity stages.
-void Mechanism::step_mujoco(Tick tick, double h, bool with_robot) {
-  mjModel& m = *mujoco_.model();
+void Mechanism::step_mujoco(Tick tick, bool with_robot) {
+  const mjModel& m = model();
   mjData& d = *mujoco_.data();
+  const double h = m.opt.timestep;
+  std::copy_n(d.qvel, m.nv, earlier_velocity_.data());
   mj_fwdActuation(&m, &d);
   mj_fwdAcceleration(&m, &d);
   apply_points(tick, h, with_robot);
@@ -222,9 +241,7 @@ void Mechanism::step_mujoco(Tick tick, double h, bool with_robot) {
   mj_checkAcc(&m, &d);
   throw_on_warnings(d);
   std::copy_n(d.qfrc_constraint, m.nv, constraint_force_.data());
-  m.opt.timestep = h;
   (m.opt.integrator == mjINT_EULER ? mj_Euler : mj_implicit)(&m, &d);
-  m.opt.timestep = kTickPeriod;
 
   if (!robot_points_.empty() || !loose_points_.empty()) pack(d.qvel, m.nv, velocity_);
   loose_points_.advance(h, surroundings_.surfaces, velocity_.data());

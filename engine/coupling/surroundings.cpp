@@ -28,6 +28,7 @@ Surroundings::Surroundings(const Robot& robot, const Setup& setup) {
     const int body = m.geom_bodyid[geom];
     if ((m.geom_contype[geom] | m.geom_conaffinity[geom]) == 0 || m.body_treeid[body] < 0) continue;
     (robot.has_body[body] ? robot_geoms_ : loose_geoms_).push_back(geom);
+    if (robot.is_finger(body)) finger_geoms_.push_back(geom);
   }
   const auto weld_group = [&](int geom) { return m.body_weldid[m.geom_bodyid[geom]]; };
   std::ranges::stable_sort(robot_geoms_, {}, weld_group);
@@ -51,6 +52,7 @@ Surroundings::Surroundings(const Robot& robot, const Setup& setup) {
     if (push.torque.empty()) {
       source.where = push_attachment(robot, setup, push);
       source.on_robot = robot.has_body[source.where.body];
+      source.on_finger = robot.is_finger(source.where.body);
     }
     source.start = to_ticks(push.start);
     source.end = push.duration ? source.start + to_ticks(*push.duration) : kNever;
@@ -105,6 +107,26 @@ bool Surroundings::joint_torques(Tick tick, double lead, Vector& torque, Vector&
     rate += source.rate;
   }
   return std::ssize(active_) > point_pushes_;
+}
+
+bool Surroundings::is_near(const mjModel& m, const mjData& d, int geom, double margin) {
+  touches_.clear();
+  for (const auto& [index, shape] : shapes_) {
+    shape.find_touches(m, d, geom, surfaces[index].offset, margin, touches_);
+  }
+  return !touches_.empty();
+}
+
+bool Surroundings::reach_fingers(const mjModel& m, const mjData& d, double margin) {
+  return std::ranges::any_of(active_, [&](int index) { return sources_[index].on_finger; }) ||
+         std::ranges::any_of(finger_geoms_, [&](int geom) { return is_near(m, d, geom, margin); });
+}
+
+double Surroundings::fastest_surface() const {
+  double fastest = 0;
+  for (const SurfaceState& surface : surfaces)
+    fastest = std::max(fastest, std::abs(surface.velocity));
+  return fastest;
 }
 
 void Surroundings::find_contacts(const mjModel& m, const mjData& d, bool on_robot, double margin,

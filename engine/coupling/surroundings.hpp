@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -48,16 +49,14 @@ class Surroundings {
   /// Whether a loose object is within `margin` of a surface, and `moves` says that it matters.
   template <class Predicate>
   bool loose_object_near(const mjModel& m, const mjData& d, double margin, Predicate moves) {
-    for (const int geom : loose_geoms_) {
-      if (!moves(m.geom_bodyid[geom])) continue;
-      touches_.clear();
-      for (const auto& [index, shape] : shapes_) {
-        shape.find_touches(m, d, geom, surfaces[index].offset, margin, touches_);
-      }
-      if (!touches_.empty()) return true;
-    }
-    return false;
+    return std::ranges::any_of(loose_geoms_, [&](int geom) {
+      return moves(m.geom_bodyid[geom]) && is_near(m, d, geom, margin);
+    });
   }
+  /// Whether a finger is pushed, or within `margin` of a surface.
+  bool reach_fingers(const mjModel& m, const mjData& d, double margin);
+  /// m/s
+  [[nodiscard]] double fastest_surface() const;
 
   DRIVETWIN_INLINE void move_surfaces() {
     for (SurfaceState& surface : surfaces) {
@@ -73,6 +72,7 @@ class Surroundings {
     Push push;
     Attachment where;
     bool on_robot = true;
+    bool on_finger = false;
     Tick start = 0;
     Tick end = 0;
     Vector value, rate, acceleration;  // of its force, anchor or torque
@@ -80,12 +80,14 @@ class Surroundings {
     void sample(Tick tick, double lead);
   };
 
+  bool is_near(const mjModel& m, const mjData& d, int geom, double margin);
   void add_push(const Step& step, Source& source, Interactions& points) const;
   void find_jacobian(const Step& step, int body, const Vector3& position, const Matrix3& axes);
   void add_jacobian(const Step& step, Point& point, Interactions& points);
 
   std::vector<std::pair<int, SurfaceShape>> shapes_;  // of the enabled surfaces
   std::vector<int> robot_geoms_;
+  std::vector<int> finger_geoms_;  // some of those
   std::vector<int> loose_geoms_;
   std::vector<Source> sources_;
   std::vector<int> active_;

@@ -18,6 +18,12 @@ from robots import BUNDLED, PUBLIC, write_chains
 TURNS = 5
 SWING = {"target.kind": "sine", "target.amplitude": 0.2, "target.frequency": 0.5}
 CONTROLLERS = ["pid", "impedance", "stiffness", "admittance", "cartesian"]
+PUBLIC_ARMS = {
+    "7 joints, iiwa 14": "kuka_iiwa_14/scene.xml",
+    "7 joints, xArm7": "ufactory_xarm7/xarm7_nohand.xml",
+    "7 joints, xArm7 with gripper": "ufactory_xarm7/scene.xml",
+    "6 joints, SO-ARM100": "trs_so_arm100/scene.xml",
+}
 HEADER = """\
                                           x real time      x baseline  x rigid      gap  baseline
 case                                   twin  baseline    twin   floor    1 kHz      rad  contacts"""
@@ -79,11 +85,9 @@ def main(folder):
     report("wipe, in contact", "wipe", {}, 5, duration=1.0, lead_in=2.0)
     report("playground, arm free", "playground", SWING | {"target.amplitude": 0.03}, 5, lead_in=1.0)
     arms = {"7 joints, capsules": write_chains(folder / "seven.xml", 1, 7)}
-    for file in ("kuka_iiwa_14/scene.xml", "ufactory_xarm7/xarm7_nohand.xml"):
-        if (PUBLIC / file).exists():
-            arms[f"7 joints, {Path(file).parent}"] = PUBLIC / file
+    arms |= {name: PUBLIC / file for name, file in PUBLIC_ARMS.items() if PUBLIC.exists()}
     for name, file in arms.items():
-        report(name, file, SWING, 10, duration=1.0)
+        report(name, file, SWING, 10)
     report("60 joints, ten arms", write_chains(folder / "ten.xml", 10, 6), SWING, 10, duration=0.3)
     report(
         "60 joints, one chain",

@@ -18,7 +18,25 @@ ARM = """
     <body name="fore" pos="0.8 0 0"><joint name="elbow" axis="0 -1 0"/>
       <inertial pos="0.3 0 0" mass="2.8" diaginertia="0.002 0.063 0.063"/>
       <site name="tip" pos="0.6 0 0"/>{tool}
-</body></body></worldbody></mujoco>"""
+</body></body></worldbody>{elements}</mujoco>"""
+
+# Two sliding fingers on one servo, behind the tip. They touch each other at a travel of 0.01 m.
+GRIPPER = {
+    "tool": '<geom pos="0.6 0 0" size="0.03"/>'
+    + "".join(
+        f"""<body name="{name}" pos="0.4 0 {0.1 + 0.02 * sign}">
+          <joint name="{name}" type="slide" axis="0 0 {-sign}" range="0 0.02" damping="1"
+                 armature="0.1"/>
+          <geom size="0.01" mass="0.05"/></body>"""
+        for name, sign in (("upper finger", 1), ("lower finger", -1))
+    ),
+    "elements": """
+      <tendon><fixed name="travel">
+        <joint joint="upper finger" coef="0.5"/><joint joint="lower finger" coef="0.5"/>
+      </fixed></tendon>
+      <equality><joint joint1="upper finger" joint2="lower finger" solref="0.005 1"/></equality>
+      <actuator><position name="grip" tendon="travel" kp="1000" kv="30"/></actuator>""",
+}
 
 
 def arm(
@@ -28,10 +46,11 @@ def arm(
     option="",
     settings=None,
     ideal=True,
+    elements="",
 ):
     """The two-link arm, with MuJoCo geoms of the test's choice."""
     model = mujoco.MjModel.from_xml_string(
-        ARM.format(world=world, tool=tool, limit=limit, option=option)
+        ARM.format(world=world, tool=tool, limit=limit, option=option, elements=elements)
     )
     # Hard impacts are part of these tests, and would trip the gears' overload protection.
     base = {"drive.*.protection.enabled": False, "payload": 2.0, "start_position": [0.3, -0.9]} | (

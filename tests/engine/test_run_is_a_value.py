@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import drivetwin as dt
-from engine.rigs import WALL, arm
+from engine.rigs import GRIPPER, WALL, arm
 
 WALL_GEOM = '<geom type="plane" size="1 1 1" pos="1.35 0 0" zaxis="-1 0 0"/>'
 BALL = """<geom type="plane" size="3 3 1" pos="0 0 -2"/>
@@ -26,7 +26,9 @@ def busy(case):
         "drive.elbow.torque_sensor.delay": 0.001,
         "drive.elbow.inverter.kind": "switched" if case == "loose" else "averaged",
     }
-    sim = arm({"geom": WALL_GEOM, "loose": BALL}.get(case, ""), settings=settings, ideal=False)
+    world = {"geom": WALL_GEOM, "loose": BALL}.get(case, "")
+    parts = GRIPPER if case == "gripper" else {}
+    sim = arm(world, settings=settings, ideal=False, **parts)
     if case != "geom":
         sim.add_surface("wall", **WALL)
     sim.push("tip", force=dt.Sine(amplitude=[5, 0, 5], frequency=4), start=0.2, duration=0.6)
@@ -40,7 +42,7 @@ def samples(log):
     return log.to_pandas().to_numpy()
 
 
-@pytest.mark.parametrize("case", ["surface", "lockstep", "geom", "loose"])
+@pytest.mark.parametrize("case", ["surface", "lockstep", "geom", "loose", "gripper"])
 @pytest.mark.parametrize(
     "carry",
     [lambda sim: sim, lambda sim: sim.copy(), lambda sim: pickle.loads(pickle.dumps(sim))],

@@ -47,8 +47,8 @@ def test_an_arm_holds_follows_and_yields(shared_data, arm):
     assert error[-1].max() < 0.01
     give = pushed["tip_position"][-1] - moved["tip_position"][-1]
     assert 1e-4 < give @ force / np.linalg.norm(force) < 0.02
-    has_gripper = arm == "ufactory_xarm7/scene.xml"
-    assert (sum(log.lockstep_time for log in logs) > 0) == has_gripper
+    has_gripper = arm == "ufactory_xarm7/scene.xml"  # which settles, and shakes under the push
+    assert sum(log.lockstep_time for log in logs) <= (0.1 if has_gripper else 0)
     check_agreement(logs, hold_move_push(shared_data / "robots" / arm, "lockstep", *job)[1:], 2e-5)
 
 
