@@ -157,14 +157,17 @@ void Mechanism::end_step(Tick tick, std::span<const Block> blocks) {
     load_links(blocks, kTickPeriod / 2);
     mjModel& m = *mujoco_.model();
     mjData& d = *mujoco_.data();
+    const mjOption of_ticks = m.opt;
     m.opt.timestep = to_seconds(tick - step_start_);
+    // Or the solver would accept last step's answer, whose forces make a light finger jitter.
+    if (!fingers_.empty()) m.opt.tolerance *= 1e-4;
     mju_zero(d.qfrc_applied, static_cast<int>(m.nv));
     fingers_.forward_with_given_arm(m, d);
     step_mujoco(step_start_, false);
     book_work(fingers_.dofs());
     fingers_.note_recoil(m, d);
     correct_free_flight(m, d, earlier_velocity_, m.opt.timestep);
-    m.opt.timestep = kTickPeriod;
+    m.opt = of_ticks;
   }
   step_end_ = step_start_;
 }

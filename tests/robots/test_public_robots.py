@@ -52,6 +52,13 @@ def test_an_arm_holds_follows_and_yields(shared_data, arm):
     check_agreement(logs, hold_move_push(shared_data / "robots" / arm, "lockstep", *job)[1:], 2e-5)
 
 
+def test_fingers_at_rest_are_where_lockstep_has_them(shared_data):
+    model = shared_data / "robots/ufactory_xarm7/scene.xml"
+    auto, lockstep = (dt.Simulation(model, stepping=way).run(0.5) for way in ("auto", "lockstep"))
+    assert auto.lockstep_time < 0.05
+    np.testing.assert_allclose(auto["scene_position"], lockstep["scene_position"], atol=1e-4)
+
+
 def test_a_gripper_keeps_its_actuator(shared_data):
     sim = dt.Simulation(shared_data / "robots/ufactory_xarm7/scene.xml")
     assert sim.joint_names == [f"joint{number}" for number in range(1, 8)]
