@@ -38,6 +38,9 @@ struct ContactPoint : Point {
   int geom = 0;
   int feature = 0;     // which corner or end of the geom
   int group_size = 1;  // in the first of the consecutive points of one body on one surface
+
+  /// Most points are only near, and without a normal force there is no friction.
+  [[nodiscard]] DRIVETWIN_INLINE bool presses() const { return force[2] != 0; }
 };
 
 /// One of MuJoCo's contacts, or a joint limit, which has a normal alone and no place in the world.
@@ -119,7 +122,9 @@ struct Interactions {
     for (const Point& point : pushes) add(rows, point, point.force, torque);
   }
   DRIVETWIN_INLINE void load_contacts(Lanes* torque) const {
-    for (const Point& point : contacts) add(rows, point, point.force, torque);
+    for (const ContactPoint& point : contacts) {
+      if (point.presses()) add(rows, point, point.force, torque);
+    }
     for (const Point& point : constraints) add(rows, point, point.force, torque);
   }
 
@@ -177,7 +182,9 @@ struct Interactions {
   }
 
   DRIVETWIN_INLINE void move_contact(ContactPoint& contact, double h, const Lanes* velocity) {
-    totals.contact_work -= move(contact, h, velocity);
+    const double work = move(contact, h, velocity);
+    if (!contact.presses()) return;
+    totals.contact_work -= work;
     const Lanes force = world_force(contact);
     totals.contact_force += force;
     if (contact.on_tool) totals.tool_force += force;
@@ -220,6 +227,7 @@ struct Interactions {
                               acceleration);
       } else {
         contact.position = Lanes(0, 0, -depth);
+        if (!contact.presses()) continue;
       }
       surface.acceleration -= (force[2] - contact.force[2]) * surface.inverse_mass;
       change_force(contact, force, acceleration);

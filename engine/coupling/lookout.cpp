@@ -79,7 +79,11 @@ bool Lookout::is_clear(mjModel& m, mjData& d, double duration) {
 }
 
 bool Lookout::adopt(mjModel& m, mjData& d, double duration, std::vector<ConstraintPoint>& points) {
-  measure_clearance(m, d, reach(duration));
+  if (clearance_ <= reach(duration)) {
+    measure_clearance(m, d, reach(duration));
+  } else {
+    d.ncon = 0;  // only a limit is near
+  }
   double fastest = 0;
   for (const int joint : robot_->joints)
     fastest = std::max(fastest, std::abs(d.qvel[m.jnt_dofadr[joint]]));

@@ -13,7 +13,7 @@ namespace {
 /// Steps end on multiples of their length, so that long ones line up with the slow loop.
 constexpr std::array<Tick, 8> kLengths{LongStep::kLongest, 60, 40, kSlowTicks, 10, 5, 2, 1};
 constexpr double kLargestTurn = 4e-3;    // rad in a step, while points hold their Jacobians
-constexpr double kSurfaceMargin = 5e-3;  // m: nearer than this, a surface is followed each tick
+constexpr double kSurpriseSpeed = 1.25;  // m/s: what a body near a surface may gain, over a step
 constexpr double kRestingSpeed = 0.05;   // m/s: a slower loose object needs no short steps
 
 Tick next_multiple(Tick tick, Tick length) { return (tick / length + 1) * length; }
@@ -108,7 +108,9 @@ void Mechanism::begin_long_step(Tick tick, std::span<Block> blocks) {
   mj_factorM(&m, &d);
   long_step_.refresh(m, d, dofs_, tip_, torque_scale_);
 
-  const double margin = kSurfaceMargin + closing_distance(step_end_ - tick);
+  if (!robot_points_.contacts.empty()) step_end_ = std::min(step_end_, tick + kSlowTicks);
+  const Tick most = step_end_ - tick;
+  const double margin = closing_distance(most) + kSurpriseSpeed * to_seconds(most);
   surroundings_.find_contacts(m, d, true, margin, robot_points_);
 
   double allowed = std::min(long_step_.trusted_ticks(), static_cast<double>(step_end_ - tick));

@@ -2,6 +2,7 @@
 
 #include <Eigen/Geometry>
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -30,6 +31,13 @@ class SurfaceShape::Finder {
     // MuJoCo's matrices are stored by rows, so this view of one is its transpose.
     turn_ = (Matrix3::Map(d_.geom_xmat + 9 * id) * shape_.axes_).transpose();
     const Vector3 inward = -turn_.transpose() * from_centre.normal;
+    // No part of the surface is beyond this plane, which is given in the geom's frame.
+    const Nearest bound = shape_.wave_amplitude_ == 0
+                              ? Nearest{from_centre.distance, -inward}
+                              : Nearest{centre_.z() - shape_.wave_amplitude_, turn_.row(2)};
+    const Vector3 box_centre(m.geom_aabb + 6 * id);
+    const double box_reach = bound.normal.cwiseAbs().dot(Vector3(m.geom_aabb + 6 * id + 3));
+    if (bound.distance + bound.normal.dot(box_centre) - box_reach > margin_) return;
     switch (m.geom_type[id]) {
       case mjGEOM_CAPSULE:
         capsule(size[0], size[1]);
@@ -44,7 +52,7 @@ class SurfaceShape::Finder {
         box(size);
         break;
       default:
-        mesh(m, m.geom_dataid[id]);
+        mesh(m, m.geom_dataid[id], bound);
     }
     if (shape_.size_ && m.geom_type[id] != mjGEOM_CAPSULE) facing_point(m, id, from_centre.normal);
   }
@@ -105,18 +113,27 @@ class SurfaceShape::Finder {
   }
 
   /// The vertices of the convex hull, of which the deepest few are kept.
-  void mesh(const mjModel& m, int id) {
-    constexpr std::size_t kMostVertices = 8;
+  void mesh(const mjModel& m, int id, const Nearest& bound) {
     if (id < 0) return;
-    const std::size_t first = touches_.size();
     const int* hull = m.mesh_graphadr[id] < 0 ? nullptr : m.mesh_graph + m.mesh_graphadr[id];
     const int count = hull == nullptr ? m.mesh_vertnum[id] : hull[0];
+    const float* vertices = m.mesh_vert + 3 * m.mesh_vertadr[id];
+    const auto vertex = [&](int i) -> Vector3 {
+      return Eigen::Vector3f(vertices + 3 * (hull == nullptr ? i : hull[2 + count + i]))
+          .cast<double>();
+    };
+    std::array<std::pair<double, int>, 8> deepest;  // gap and vertex, in order
+    deepest.fill({margin_, -1});
     for (int i = 0; i < count; ++i) {
-      const int vertex = m.mesh_vertadr[id] + (hull == nullptr ? i : hull[2 + count + i]);
-      corner(i, Eigen::Vector3f(m.mesh_vert + 3 * vertex).cast<double>());
-      if (touches_.size() - first <= kMostVertices) continue;
-      const auto own = touches_.begin() + static_cast<std::ptrdiff_t>(first);
-      touches_.erase(std::ranges::max_element(own, touches_.end(), {}, &Touch::gap));
+      if (bound.distance + bound.normal.dot(vertex(i)) >= deepest.back().first) continue;
+      const std::pair found(shape_.nearest(centre_ + turn_ * vertex(i)).distance, i);
+      const auto place = std::ranges::upper_bound(deepest, found);
+      if (place == deepest.end()) continue;
+      std::shift_right(place, deepest.end(), 1);
+      *place = found;
+    }
+    for (const auto& [gap, i] : deepest) {
+      if (i >= 0) corner(i, vertex(i));
     }
   }
 

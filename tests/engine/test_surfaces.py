@@ -38,6 +38,28 @@ def test_force_over_penetration_is_the_stiffness(shape, pose, friction, stepping
     assert force / (height - lowest_point(sim, shape)[1]) == pytest.approx(75e3, rel=0.01)
 
 
+@pytest.mark.parametrize(
+    "surface", [{}, {"size": [0.3, 0.3, 0.05]}, {"wave_amplitude": 1e-3, "wave_length": 0.05}]
+)
+def test_a_mesh_presses_with_its_deepest_vertex(surface):
+    directions = np.random.default_rng(1).normal(size=(400, 3))
+    vertices = directions / np.linalg.norm(directions, axis=1, keepdims=True) * [0.05, 0.02, 0.03]
+    asset = f'<asset><mesh name="egg" vertex="{" ".join(map(str, vertices.flat))}"/></asset>'
+    sim = arm(tool='<geom pos="0.6 0 0" type="mesh" mesh="egg"/>', elements=asset)
+    x, _, z = sim.read("tip_position")
+    table = np.array([x, 0, z - 0.045])
+    sim.add_surface("table", point=table, normal=[0, 0, 1], stiffness=75e3, friction=0, **surface)
+    sim.controller = dt.Impedance(stiffness=[600, 200], damping=[60, 10])
+    sim.push("tip", force=[0, 0, -100])
+    force = np.linalg.norm(sim.run(2.0)["contact_force"][-1])
+
+    forearm = sim.mj_data.site("tip")
+    x, _, z = (forearm.xpos + vertices @ forearm.xmat.reshape(3, 3).T - table).T
+    height = surface.get("wave_amplitude", 0) * np.sin(2 * np.pi * x / 0.05)
+    assert force > 20
+    assert force / (height - z).max() == pytest.approx(75e3, rel=0.02)
+
+
 def pressed_on_table(**surface):
     sim = arm(settings={"start_position": [0.9, -1.7]})
     sim.controller = dt.Impedance(stiffness=0.0, damping=[60, 20])
