@@ -6,6 +6,7 @@
 #include "conversions.hpp"
 #include "drivetwin/core/mujoco.hpp"
 #include "drivetwin/experiments/experiment.hpp"
+#include "drivetwin/experiments/list_entries.hpp"
 #include "drivetwin/experiments/registry.hpp"
 #include "drivetwin/experiments/scenario.hpp"
 
@@ -23,7 +24,8 @@ py::class_<Owner> bind_declared(py::module_& module, const char* name) {
            [](Owner& owner, std::string_view key) { return to_python(Parameters(owner).get(key)); })
       .def("changed", [](const Owner& owner, const py::dict& values) {
         auto copy = clone(owner);
-        Parameters(*copy).set(to_settings(values));
+        const Parameters parameters(*copy);
+        for (const auto& [key, value] : to_settings(values)) set_key(parameters, key, value);
         return copy;
       });
 }
@@ -84,7 +86,6 @@ void bind_scenario(py::module_& module) {
   module.def("bundled_directory", [] { return bundled_directory().string(); });
   module.def("bundled_scenarios", &bundled_scenarios);
   module.def("bundled_drives", &bundled_drives);
-  module.def("parse_value", [](std::string_view text) { return to_python(parse_value(text)); });
   module.def("index_of", &index_of);
 }
 

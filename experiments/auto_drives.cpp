@@ -65,7 +65,8 @@ std::vector<DriveChoice> choose_drives(const Robot& robot, double payload) {
   std::vector<DriveChoice> choices;
   for (const int joint : robot.joints) {
     const double limit = torque_limit(*robot.original, joint);
-    const double load = limit > 0 ? limit : gravity_load(*robot.original, joint, payload);
+    const double weight = gravity_load(*robot.original, joint, payload);
+    const double load = limit > 0 ? limit : weight;
     const auto rating = [&](const Drive& drive) {
       return limit > 0 ? drive.limits.torque : drive.gear.rated_torque.value_or(0);
     };
@@ -75,7 +76,8 @@ std::vector<DriveChoice> choose_drives(const Robot& robot, double payload) {
         {kPresets[size],
          fmt::format("{} {:.{}g} Nm{}", limit > 0 ? "torque limit" : "gravity load up to", load,
                      load < 999 ? 3 : 6,
-                     rating(drives[size]) < load ? ", more than the largest preset gives" : "")});
+                     rating(drives[size]) < load ? ", more than the largest preset gives" : ""),
+         weight > 0 && weight < drives[size].friction.coulomb});
   }
   return choices;
 }

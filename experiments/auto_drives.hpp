@@ -11,6 +11,7 @@ namespace drivetwin {
 struct DriveChoice {
   std::string preset;
   std::string reason;
+  bool dwarfs_load = false;  // its friction is more than the weight that it carries
 };
 
 /// For each driven joint, the smallest harmonic preset that gives its torque limit or, where the

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "drivetwin/experiments/auto_drives.hpp"
+#include "drivetwin/experiments/controller_parts.hpp"
 #include "drivetwin/experiments/keys.hpp"
 #include "drivetwin/experiments/scenario.hpp"
 
@@ -73,6 +74,7 @@ Settings spelled_out(const Settings& settings, const Robot& robot) {
       }
     }
   }
+  switch_on_named_parts(plain);
   return plain;
 }
 
@@ -97,6 +99,11 @@ Settings with_all_drives(const Settings& settings, const Robot& robot,
     }
     complete.emplace_back("drive." + joint + ".preset", choices[j].preset);
     notes.push_back(fmt::format("{} gets {}: {}.", joint, choices[j].preset, choices[j].reason));
+  }
+  if (!choices.empty() && std::ranges::all_of(choices, &DriveChoice::dwarfs_load)) {
+    notes.emplace_back(
+        "These drives are too large for so light a robot: their friction alone would hold it up. "
+        "For its real behaviour, describe its own servos with Drive.from_datasheet.");
   }
   std::ranges::copy_if(settings, std::back_inserter(complete),
                        [](const auto& setting) { return setting.first != "drives"; });

@@ -34,6 +34,20 @@ List supply_voltages(const Simulation& simulation) {
   return voltages;
 }
 
+/// Forces, errors and the payload all go to the tip, so a guess at it must not pass unseen.
+std::string guessed_tip_note(const Robot& robot) {
+  const mjModel& m = *robot.model;
+  const Attachment tip = robot.tip("");
+  const std::vector<std::string> sites = object_names(m, mjOBJ_SITE, m.nsite);
+  const std::string body = object_names(m, mjOBJ_BODY, m.nbody)[tip.body];
+  std::string place =
+      "the centre of mass of body " + (body.empty() ? fmt::format("#{}", tip.body) : body);
+  for (int site = 0; site < m.nsite; ++site) {
+    if (!sites[site].empty() && site_attachment(m, site) == tip) place = "the site " + sites[site];
+  }
+  return fmt::format("The tip is {}; the key tip chooses another.", place);
+}
+
 }  // namespace
 
 Experiment::Experiment(Scenario scenario) : start_(std::move(scenario)) {
@@ -56,6 +70,10 @@ Experiment::Experiment(Scenario scenario) : start_(std::move(scenario)) {
     }
     std::ranges::stable_sort(timeline_, {}, [](const Entry& entry) { return entry.event.tick; });
     build();
+    if (simulation_->setup().options.tip.empty() &&
+        mj_name2id(robot_->model.get(), mjOBJ_SITE, "tip") < 0) {
+      notes_.push_back(guessed_tip_note(*robot_));
+    }
     check_schedule();
   } catch (const InputError& error) {
     if (start_.source.empty() || std::string_view(error.what()).starts_with(start_.source)) throw;
@@ -66,10 +84,8 @@ Experiment::Experiment(Scenario scenario) : start_(std::move(scenario)) {
 void Experiment::build() {
   Setup setup;
   setup.drives.resize(robot_->joint_count());
-  Settings settings = start_.settings;
-  std::erase_if(settings, [](const auto& setting) { return setting.first == "model"; });
   Edit edit(*robot_, std::move(setup), {}, nullptr);
-  edit.set(settings);
+  edit.set(start_.settings);
   if (!edit.change.controller) edit.change.controller = make_controller(kDefaultController);
   Simulation simulation(robot_, edit.change.setup);
   simulation.apply(std::move(edit.change));
@@ -77,21 +93,25 @@ void Experiment::build() {
   simulation_ = std::move(simulation);
   run_settings_ = edit.run_settings;
   applied_ = 0;
+  if (any_key(start_.settings, [](const std::string& key) { return key.ends_with(']'); })) {
+    start_.settings.clear();
+    overlay(start_.settings, edit.applied);
+  }
 }
 
-void Experiment::apply(const Settings& settings) {
+Settings Experiment::apply(const Settings& settings) {
   Edit edit(*robot_, simulation_->setup(), run_settings_, &*simulation_);
   edit.set(settings);
   simulation_->apply(std::move(edit.change));
   run_settings_ = edit.run_settings;
   for (const auto& action : edit.actions) action(*simulation_);
+  return std::move(edit.applied);
 }
 
 void Experiment::set(const Settings& settings) {
-  Settings plain = spelled_out(settings, *robot_);
   const bool at_start = !simulation_->has_begun();
   const List voltages = supply_voltages(*simulation_);
-  apply(plain);
+  Settings plain = apply(spelled_out(settings, *robot_));
   // Drives on one bus follow an edit of one's supply. Spelled out, they share it after a reset too.
   for (int j = 0; j < robot_->joint_count() && !at_start; ++j) {
     const double voltage = simulation_->setup().drives[j].supply.voltage;

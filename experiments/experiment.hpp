@@ -29,6 +29,7 @@ namespace drivetwin {
 ///   body.NAME.position, .velocity       moves a free body
 ///   emergency_stop, clear_faults        true acts once
 ///   calibrate                           a joint's name, or true for all
+///   KEY[i]                              one entry of a list
 class Experiment {
  public:
   explicit Experiment(Scenario scenario);
@@ -86,7 +87,7 @@ class Experiment {
   Experiment() = default;
   void archive_scenario(Archive& archive);
   void build();
-  void apply(const Settings& settings);
+  Settings apply(const Settings& settings);
   void apply_due_events();
   void check_schedule();
   void drop_loaded_controller_events();

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "drivetwin/experiments/keys.hpp"
+#include "drivetwin/experiments/list_entries.hpp"
 
 namespace drivetwin {
 namespace {
@@ -87,6 +88,7 @@ void overlay(Settings& settings, const Settings& later) {
     if (keys.insert(setting->first).second) settings.push_back(*setting);
   }
   std::reverse(settings.begin() + first_added, settings.end());
+  drop_outranked_entries(settings);
 }
 
 }  // namespace drivetwin

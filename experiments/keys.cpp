@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "drivetwin/experiments/drive_keys.hpp"
+#include "drivetwin/experiments/list_entries.hpp"
 #include "drivetwin/experiments/registry.hpp"
 #include "drivetwin/experiments/start_cache.hpp"
 
@@ -83,8 +84,16 @@ void Edit::set(const Settings& settings) {
   if (now_ > 0 && std::ranges::any_of(settings, is_push)) {
     std::erase_if(change.setup.pushes, [this](const Push& push) { return push.ended_by(now_); });
   }
-  for (const auto& [key, value] : settings) set(key, value);
+  applied.reserve(settings.size());
+  for (const auto& [key, value] : settings) {
+    applied.emplace_back(key, value);
+    set(key, value);
+  }
   finish_pushes();
+}
+
+void Edit::assign(const Parameters& parameters, const std::string& key, const Value& value) {
+  applied.back() = set_key(parameters, key, value);
 }
 
 void Edit::set(const std::string& key, const Value& value) {
@@ -98,17 +107,17 @@ void Edit::set(const std::string& key, const Value& value) {
     set_push(key, value);
   } else if (key.starts_with("surface.")) {
     Surface& surface = find_or_add(change.setup.surfaces, name_in(key));
-    Parameters(surface, "surface." + surface.name + ".").set(key, value);
+    assign(Parameters(surface, "surface." + surface.name + "."), key, value);
   } else if (key.starts_with("body.")) {
     set_body(key, value);
   } else if (key.starts_with("actuator.") || is_action(key)) {
     add_action(key, value);
   } else if (key == "model" || key == "drives") {
-    throw InputError("{} cannot change once a simulation is made", key);
+    if (simulation_ != nullptr) throw InputError("{} cannot change once a simulation is made", key);
   } else if (!is_task_table(key)) {
     const TopLevel top{change.setup.options, run_settings};
     const Parameters parameters(top);
-    if (!parameters.has(key)) {
+    if (!parameters.has(list_of(key))) {
       std::vector<std::string> known = parameters.keys();
       const std::size_t dot = key.find('.');
       const std::string rest = dot == std::string::npos ? "" : key.substr(dot);
@@ -121,7 +130,7 @@ void Edit::set(const std::string& key, const Value& value) {
       std::erase(known, key);
       throw_unknown("key", key, known);
     }
-    parameters.set(key, value);
+    assign(parameters, key, value);
   }
 }
 
@@ -141,7 +150,7 @@ void Edit::set_drive(const std::string& key, const Value& value) {
   } else {
     std::optional<Parameters>& parameters = drive_parameters_[j];
     if (!parameters) parameters.emplace(drive, prefix);
-    parameters->set(key, value);
+    assign(*parameters, key, value);
   }
 }
 
@@ -156,7 +165,7 @@ void Edit::set_controller(const std::string& key, const Value& value) {
     change.controller = present != nullptr ? present->clone() : make_controller(kDefaultController);
     change.same_law = present != nullptr;
   }
-  Parameters(*change.controller, "controller.").set(key, value);
+  assign(Parameters(*change.controller, "controller."), key, value);
 }
 
 void Edit::set_target(const std::string& key, const Value& value) {
@@ -170,7 +179,7 @@ void Edit::set_target(const std::string& key, const Value& value) {
     change.target = present != nullptr ? present->clone() : make_trajectory("hold");
     change.same_path = present != nullptr;
   }
-  Parameters(*change.target, "target.").set(key, value);
+  assign(Parameters(*change.target, "target."), key, value);
 }
 
 void Edit::set_push(const std::string& key, const Value& value) {
@@ -184,10 +193,10 @@ void Edit::set_push(const std::string& key, const Value& value) {
   } else if (key.starts_with(prefix + "trajectory.")) {
     if (!push.trajectory) throw InputError("{}: set {}trajectory.kind too", key, prefix);
     std::unique_ptr<Trajectory> edited = push.trajectory->clone();
-    Parameters(*edited, prefix + "trajectory.").set(key, value);
+    assign(Parameters(*edited, prefix + "trajectory."), key, value);
     push.trajectory = std::move(edited);
   } else {
-    Parameters(push, prefix).set(key, value);
+    assign(Parameters(push, prefix), key, value);
     if (key == prefix + "start" && to_ticks(push.start) < to_ticks(now_)) {
       throw InputError("{} = {}: that is past; the time is {} s", key, push.start, now_);
     }

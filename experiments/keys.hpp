@@ -45,9 +45,11 @@ class Edit {
   Simulation::Change change;
   RunSettings run_settings;
   std::vector<std::function<void(Simulation&)>> actions;
+  Settings applied;  // as given, but with the whole list in place of each `KEY[i]`
 
  private:
   void set(const std::string& key, const Value& value);
+  void assign(const Parameters& parameters, const std::string& key, const Value& value);
   void set_drive(const std::string& key, const Value& value);
   void set_controller(const std::string& key, const Value& value);
   void set_target(const std::string& key, const Value& value);

@@ -9,6 +9,7 @@
 #include "drivetwin/core/error.hpp"
 #include "drivetwin/experiments/files.hpp"
 #include "drivetwin/experiments/keys.hpp"
+#include "drivetwin/experiments/list_entries.hpp"
 #include "drivetwin/experiments/model_file.hpp"
 #include "drivetwin/experiments/toml_file.hpp"
 
@@ -196,13 +197,13 @@ Drive load_drive(std::string_view name_or_path, const Settings& overrides) {
   const Parameters parameters(drive);
   try {
     if (!file.events.empty()) throw InputError("events belong in a scenario, not in a drive");
-    parameters.set(file.settings);
+    for (const auto& [key, value] : file.settings) set_key(parameters, key, value);
     require_motor(file.settings, drive.motor.kind);
     if (overrides.empty()) drive.validate();
   } catch (const InputError& error) {
     throw InputError("{}: {}", path.string(), error.what());
   }
-  parameters.set(overrides);
+  for (const auto& [key, value] : overrides) set_key(parameters, key, value);
   drive.validate();
   return drive;
 }

@@ -52,7 +52,7 @@ void save_scenario(const Scenario& scenario, const std::filesystem::path& path);
 Drive load_drive(std::string_view name_or_path, const Settings& overrides = {});
 void save_drive(const Drive& drive, const std::filesystem::path& path);
 
-/// A value as typed on a command line: TOML if it parses, and else plain text.
+/// A value as a user types it: TOML if it parses, and else plain text.
 Value parse_value(std::string_view text);
 
 }  // namespace drivetwin

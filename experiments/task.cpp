@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "drivetwin/core/clock.hpp"
@@ -35,6 +36,10 @@ std::string Task::broken_limits(const Metrics& metrics) const {
     const Metric& one = kMetrics[i];
     const double value = metrics.*one.value;
     if (!limit.most[i] || value <= *limit.most[i]) continue;
+    if (std::isnan(value)) {
+      broken.push_back(fmt::format("{} has no value, as the run ends too early", one.name));
+      continue;
+    }
     broken.push_back(fmt::format("{} {:.3g} > {:g}{}{}", one.name, value, *limit.most[i],
                                  one.unit.empty() ? "" : " ", one.unit));
   }

@@ -3,34 +3,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <limits>
 
 #include "drivetwin/experiments/keys.hpp"
 
 namespace drivetwin {
 namespace {
-
-bool names_an_entry(std::string_view key) {
-  return key.ends_with(']') && key.find('[') != std::string_view::npos && !is_task_table(key);
-}
-
-std::string_view list_of(std::string_view key) { return key.substr(0, key.rfind('[')); }
-
-void set_entry(Settings& settings, std::string_view key, const Value& value) {
-  const std::string_view name = list_of(key);
-  const auto found = std::ranges::find(settings, name, &Settings::value_type::first);
-  List* list = found == settings.end() ? nullptr : std::get_if<List>(&found->second);
-  if (list == nullptr) throw InputError("{}: first give {} a list of values", key, name);
-  std::size_t index = 0;
-  const auto parsed = std::from_chars(key.data() + name.size() + 1, &key.back(), index);
-  if (parsed.ec != std::errc() || parsed.ptr != &key.back() || index >= list->size()) {
-    throw InputError("{}: {} has {} entries, counted from 0", key, name, list->size());
-  }
-  const double* number = std::get_if<double>(&value);
-  if (number == nullptr) throw InputError("{} = {}: must be a number", key, to_text(value));
-  (*list)[index] = *number;
-}
 
 std::string tripped_faults(const Log& log) {
   std::vector<std::string> faults;
@@ -57,17 +35,9 @@ Verdict judge(Experiment& experiment, const std::function<void()>& poll, Trace* 
 }  // namespace
 
 Scenario changed(Scenario scenario, const Settings& settings) {
-  Settings whole;
-  Settings entries;
-  for (const auto& setting : settings) {
-    std::erase_if(entries,
-                  [&](const auto& entry) { return list_of(entry.first) == setting.first; });
-    (names_an_entry(setting.first) ? entries : whole).push_back(setting);
-  }
-  if (find_value(whole, "model") != nullptr) scenario.model = nullptr;
-  overlay(scenario.settings, whole);
-  drop_controller_events(scenario.events, whole);
-  for (const auto& [key, value] : entries) set_entry(scenario.settings, key, value);
+  if (find_value(settings, "model") != nullptr) scenario.model = nullptr;
+  overlay(scenario.settings, settings);
+  drop_controller_events(scenario.events, settings);
   return scenario;
 }
 

@@ -13,7 +13,7 @@
 
 namespace drivetwin {
 
-/// The scenario with `settings` over its own. `KEY[i]` changes one entry of a list that is set.
+/// The scenario with `settings` over its own.
 Scenario changed(Scenario scenario, const Settings& settings);
 
 /// Checked, with its model compiled and its drive files read, so that it is quick to start and

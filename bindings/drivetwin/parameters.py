@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from . import _core
@@ -230,6 +230,19 @@ class Controller(Registered):
     """A built-in controller. A user's own is any callable, and needs no base class."""
 
     _role = "controller"
+
+    def settings(self) -> dict[str, Any]:
+        """Its kind, each key that differs from the default, and the switches of their parts."""
+        changed = super().settings()
+        return changed | {switch: self.get(switch) for switch in self._switches(changed)}
+
+    def _write(self, changes: dict[str, Any]) -> None:
+        """A key of a part switches that part on, as it does in a simulation."""
+        super()._write(dict.fromkeys(self._switches(changes), True) | changes)
+
+    def _switches(self, keys: Iterable[str]) -> list[str]:
+        named = (f"{key.rpartition('.')[0]}.enabled" for key in keys)
+        return [switch for switch in named if switch in self.declarations()]
 
     @classmethod
     def _make_native(cls) -> _core.Declared:

@@ -16,6 +16,8 @@ Drives: TypeAlias = Drive | PathOrName | Mapping[str, Drive | PathOrName]
 
 def load_scenario(scenario: PathOrName, overrides: Settings | None = None) -> _core.Scenario:
     """A bundled name, a .toml file, or an MJCF or URDF file."""
+    if not isinstance(scenario, str | os.PathLike):
+        raise InputError(f"expected a scenario's name or a file, not {type(scenario).__name__}")
     if scenario not in _core.bundled_scenarios():
         import_module("mujoco")  # which registers the plugins that a user's model may need
     return _core.load_scenario(os.fspath(scenario), flatten(overrides))

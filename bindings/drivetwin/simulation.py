@@ -30,13 +30,17 @@ OwnController: TypeAlias = Callable[[_core.Measurement], Command | Numbers]
 
 def load(scenario: PathOrName, overrides: Settings | None = None) -> Simulation:
     """Open a bundled scenario by name, or a .toml, MJCF or URDF file, with keys that outrank it."""
-    return Simulation._of(_core.GuardedExperiment(load_scenario(scenario, overrides)))
+    keys, own = _split_own_controller(flatten(overrides))
+    simulation = Simulation._of(_core.GuardedExperiment(load_scenario(scenario, keys)))
+    if own is not None:
+        simulation.controller = own
+    return simulation
 
 
 class Simulation:
     """Starts in static equilibrium at time zero. Copies and pickles go on bit for bit."""
 
-    __slots__ = ("__weakref__", "_bound", "_origin", "_pushes", "_guarded", "interrupted_log")
+    __slots__ = ("__weakref__", "_bound", "_guarded", "_origin", "_pushes", "interrupted_log")
 
     def __init__(
         self,
@@ -50,10 +54,10 @@ class Simulation:
         `drives` is a `Drive` or a preset for all joints, "auto", or a dict that names exactly the
         joints to drive. `settings` and `options` are scenario keys, such as `stepping` and `tip`.
         """
-        given = {key: value for key, value in options.items() if value is not None}
-        self._adopt(
-            _core.GuardedExperiment(make_scenario(model, drives, flatten(settings) | given))
-        )
+        keys, own = _split_own_controller(flatten(settings) | _given(options))
+        self._adopt(_core.GuardedExperiment(make_scenario(model, drives, keys)))
+        if own is not None:
+            self.controller = own
 
     @classmethod
     def _of(cls, guarded: _core.GuardedExperiment) -> Self:
@@ -231,9 +235,15 @@ class Simulation:
         stiffness: float | None = None,
         **settings: Any,
     ) -> None:
-        """Add a compliant plane through `point`, in N/m. The other keys are `surface.NAME.*`."""
-        keys = {"enabled": True, "point": point, "normal": normal, "stiffness": stiffness}
-        self.set(f"surface.{_plain_name(name)}", _given(keys | settings))
+        """Add a compliant plane through `point`, in N/m. The other keys are `surface.NAME.*`.
+
+        It replaces a surface of the same name; `set` edits one.
+        """
+        section = f"surface.{_plain_name(name)}"
+        keys = {"point": point, "normal": normal, "stiffness": stiffness} | settings
+        exists = self.parameters(f"{section}.")
+        defaults = {p.key: p.value for p in _core.surface_declarations()} if exists else {}
+        self.set(section, defaults | {"enabled": True} | _given(keys))
 
     def push(
         self,
@@ -338,6 +348,14 @@ class Simulation:
 
 def _given(keys: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in keys.items() if value is not None}
+
+
+def _split_own_controller(keys: dict[str, Any]) -> tuple[dict[str, Any], Any]:
+    if not callable(keys.get("controller")):
+        return keys, None
+    if gains := [key for key in keys if key.startswith("controller.")]:
+        raise InputError(f"{gains[0]} is for built-in controllers, and this run has your own")
+    return {key: value for key, value in keys.items() if key != "controller"}, keys["controller"]
 
 
 def _plain_name(name: str) -> str:

@@ -154,3 +154,15 @@ def test_a_broken_model_is_refused_by_name(tmp_path, content, cause):
     (tmp_path / "model.xml").write_text(content)
     with pytest.raises(dt.InputError, match=cause):
         dt.load(tmp_path / "model.xml")
+
+
+def test_a_guess_at_the_tip_is_told():
+    assert says(dt.Simulation(arm()), "The tip is the centre of mass of body lower")
+    assert not says(dt.Simulation(arm(), tip="upper"), "The tip")
+    tooled = model(f'<body><joint/>{ROD}<site name="tool" pos="0.3 0 0"/></body>')
+    assert says(dt.Simulation(tooled), "The tip is the site tool")
+
+
+def test_presets_that_dwarf_the_robot_are_told():
+    assert says(dt.Simulation(model(f"<body><joint/>{ROD}</body>")), "too large")
+    assert not says(dt.Simulation(arm()), "too large")

@@ -47,9 +47,13 @@ class Verdict(NamedTuple):
     def metrics(self) -> dict[str, float]:
         return dict(zip(METRICS, self.values, strict=True))
 
+    @property
+    def headline(self) -> str:
+        return f"{self.outcome}: {self.reason}".rstrip(": ")
+
     def __repr__(self) -> str:
         lines = (f"  {m:<17}{v:.4g} {METRICS[m].unit}".rstrip() for m, v in self.metrics.items())
-        return "\n".join([f"{self.outcome}: {self.reason}".rstrip(": "), *lines])
+        return "\n".join([self.headline, *lines])
 
 
 class Job(NamedTuple):
@@ -111,7 +115,9 @@ class Source:
         elif isinstance(scenario, str | os.PathLike):
             self._scenario = load_scenario(scenario)
         else:
-            raise InputError(f"{scenario!r}: must be a scenario's name, a file or a Simulation")
+            raise InputError(
+                f"expected a scenario's name, a file or a Simulation, not {type(scenario).__name__}"
+            )
         self.name = scenario_name(scenario)
         self.overrides = merged(overrides)
         self._own = own
@@ -140,6 +146,9 @@ class Source:
             own = keys.pop("controller")
         if isinstance(own, type):
             raise InputError(f"controller = {own.__name__}: pass an object, not its class")
+        varied = [key for key in settings or () if key.startswith("controller.")]
+        if own is not None and varied:
+            raise InputError(f"{varied[0]} is for built-in controllers, and this run has your own")
         files = {key: keys.pop(key) for key in list(keys) if _names_a_file(key)}
         return Job(self._base(files), keys, traced, own)
 
