@@ -161,3 +161,13 @@ def test_the_command_fits_a_saved_log(command_line, tmp_path):
     assert dt.Drive.load(tmp_path / "run_fit2.toml").friction.coulomb == approx(9, rel=0.05)
     assert "<svg" in (tmp_path / "run_fit2.svg").read_text()
     assert (tmp_path / "run_fit.toml").read_text() == "# mine"
+
+
+def test_an_unknown_load_does_not_ring_on_the_twins_gear():
+    bench = dt.Load(0.08, 2.0).simulation(dt.Drive.load("qdd_6", {"friction.coulomb": 0.35}))
+    bench.target = dt.Chirp(amplitude=0.8, start_frequency=0.2, end_frequency=1.5, duration=6)
+    table = bench.run(6, 500, ["measured_position", "applied_torque"]).to_pandas()
+    table = table[np.random.default_rng(0).random(len(table)) > 0.2]
+    found = dt.identify(table, "qdd_6", ["load.inertia", "load.gravity_torque", "friction.coulomb"])
+    assert found.load[:2] == pytest.approx((0.08, 2.0), rel=0.03)
+    assert found["friction.coulomb"] == pytest.approx(0.35, rel=0.1)

@@ -103,3 +103,14 @@ def test_a_fit_refuses_bad_input(period, fit, cause):
     ramp = np.arange(100.0)
     with pytest.raises(dt.InputError, match=cause):
         dt.identify({"time": period * ramp, "position": ramp, "torque": ramp}, "qdd_6", fit)
+
+
+def test_a_file_from_a_windows_spreadsheet(tmp_path):
+    (tmp_path / "a.csv").write_bytes(SAME["row of units"].encode("cp1252"))
+    np.testing.assert_allclose(read(tmp_path / "a.csv"), EXPECTED, rtol=1e-8)
+
+
+@pytest.mark.parametrize(("step", "turn"), [(0.3, 2 * np.pi), (4.0, np.inf)])
+def test_only_an_angle_that_stays_within_a_turn_is_unwrapped(step, turn):
+    angle = step * np.arange(50)
+    np.testing.assert_allclose(Measured({"position": angle % turn})["position"], angle)

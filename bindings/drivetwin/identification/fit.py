@@ -33,7 +33,7 @@ def identify(
     columns: Columns | None = None,
     scale: Mapping[str, float] | None = None,
     joint: str | None = None,
-    load: Mapping[str, float] | None = None,
+    load: Load | Mapping[str, float] | None = None,
     cutoff: float | None = None,
     kind: str | None = None,
 ) -> Identification:
@@ -51,7 +51,8 @@ def identify(
         raise InputError("fit is empty: name the keys to fit, such as friction.coulomb")
     if cutoff is not None and not cutoff > 0:
         raise InputError(f"cutoff = {cutoff}: must be above 0 Hz")
-    values = {f"load.{name}": value for name, value in (load or {}).items()}
+    known = load._asdict() if isinstance(load, Load) else load or {}
+    values = {f"load.{name}": value for name, value in known.items()}
     for key in values:
         _core.index_of("key", key, list(LOAD_KEYS))
     has_load = any(key in LOAD_KEYS for key in [*keys, *values])
@@ -78,11 +79,14 @@ def identify(
         is_sensed = "link_torque" in record and not has_load
         return MotionReplay(record, cutoff, drive, None if is_sensed else guess, fits_gear)
 
-    result = _fit([replay(record, rig) for record in records], drive, rig, unknowns)
-    if result.load and result.load != rig and "twist" in result.errors.index:
-        # Which samples of the twist count depends on the load, which is now better known.
-        result = _fit([replay(record, result.load) for record in records], drive, rig, unknowns)
-    return result
+    first = [replay(record, rig) for record in records]
+    result = _fit(first, drive, rig, unknowns)
+    if not result.load or result.load == rig:
+        return result
+    # The cutoff, and which samples of the twist count, depend on the load, now better known.
+    second = [replay(record, result.load) for record in records]
+    rings = any(new.cutoff < 0.8 * old.cutoff for old, new in zip(first, second, strict=True))
+    return _fit(second, drive, rig, unknowns) if rings or "twist" in result.errors.index else result
 
 
 def _fit(

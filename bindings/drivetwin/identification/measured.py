@@ -79,6 +79,8 @@ class Measured:
         scale: Mapping[str, float] | None = None,
         joint: str | None = None,
     ) -> None:
+        if not isinstance(columns, Mapping | None):
+            raise InputError(f'columns = {columns!r}: must be a dict such as {{"time": 0}}')
         self._table = _open(data)
         self._scale = dict(scale or {})
         self._values: dict[str, np.ndarray] = {}
@@ -152,6 +154,8 @@ class Measured:
         if name == "time" and (np.diff(values) <= 0).any():
             place = self._table.place(int(np.argmax(np.diff(values) <= 0)) + 1)
             raise InputError(f"{self.label}, {place}: time must rise from row to row")
+        if name.endswith("position") and np.ptp(values) <= math.tau:
+            return np.unwrap(values)  # many encoders count within one turn
         return values - values[0] if name == "time" else values
 
     def _factor(self, name: str) -> float:

@@ -21,6 +21,7 @@ class PointReplay:
     """
 
     uses_load = False
+    cutoff = np.inf
 
     def __init__(self, measured: Measured) -> None:
         by_bus = "power" not in measured

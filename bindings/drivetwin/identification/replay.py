@@ -57,6 +57,7 @@ class Trace:
 class Replay(Protocol):
     traces: list[Trace]
     uses_load: bool
+    cutoff: float  # Hz
 
     def run(self, drive: Drive, load: Load) -> list[np.ndarray]:
         """The twin's values for each trace."""

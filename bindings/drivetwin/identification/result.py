@@ -73,7 +73,8 @@ class Identification:
             if rms(answer - trace.measured) > POOR_FIT * trace.measured.std():
                 lines.append(
                     f"The twin matches {trace.name} poorly. Unless that is noise, "
-                    "something is missing from the fit, and the intervals are too narrow."
+                    "a sign or unit is wrong or a key is missing from the fit, "
+                    "and the intervals are too narrow."
                 )
         return "\n".join(lines)
 
