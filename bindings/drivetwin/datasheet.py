@@ -219,7 +219,9 @@ class _Keys:
 
 def drive_keys(figures: Figures, known: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, str]]:
     """The keys with their values, and the rule behind each one that is an estimate."""
-    sheet, keys = _Sheet(figures), _Keys(known)
+    sheet, keys = _Sheet({"ratio": known.get("gear.ratio"), **figures}), _Keys(known)
+    if known.get("gear.ratio", sheet.ratio) != sheet.ratio:
+        raise InputError(f"ratio = {sheet.ratio:g} contradicts gear.ratio = {known['gear.ratio']}")
     kt, source = _torque_constant(sheet)
     _check_ratings(sheet, kt)
     _check_units(sheet, kt, source)

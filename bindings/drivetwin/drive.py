@@ -1,6 +1,7 @@
 """The parameters of one joint's actuator."""
 
 import os
+import textwrap
 from typing import Self, Unpack
 
 from . import _core
@@ -76,8 +77,9 @@ class Drive(DriveParameters):
         return drive
 
     def __repr__(self) -> str:
-        title = f"{self.description}; " if self.description else ""
+        title = f"{textwrap.shorten(self.description, 90)}; " if self.description else ""
         return (
             f"<Drive: {title}ratio {self.gear.ratio:g}, Kt {self.torque_constant:.3g} Nm/A, up to "
-            f"{self.limits.torque:g} Nm and {self.limits.current:g} A on {self.supply.voltage:g} V>"
+            f"{self.limits.torque:.4g} Nm and {self.limits.current:.4g} A "
+            f"on {self.supply.voltage:g} V>"
         )

@@ -12,6 +12,7 @@ from scipy import optimize
 
 from . import _core
 from .drive import Drive
+from .errors import InputError
 from .rig import Load
 from .settings import PathOrName
 
@@ -58,6 +59,8 @@ def export_actuator(drive: Drive | PathOrName, load: Load | None = None) -> Plai
     The default load is a pendulum that takes a fifth of the torque limit.
     """
     drive = Drive.load(drive) if isinstance(drive, str | os.PathLike) else drive
+    if not isinstance(load, Load | None):
+        raise InputError(f"load = {load!r}: must be a dt.Load(inertia, gravity_torque)")
     weight = 0.2 * drive.limits.torque
     load = load or Load(0.03 * weight, weight)
     dcmotor = _dcmotor(drive)

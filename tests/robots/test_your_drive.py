@@ -129,3 +129,11 @@ def test_the_exported_actuator_runs_in_plain_mujoco(preset, tmp_path):
         mujoco.mj_step(model, data, round(1000 * duration))
         speed = sim.run(duration)["link_velocity"][-50:, 0]
         assert data.qvel[0] == approx(np.polyfit(range(-49, 1), speed, 1)[1], rel=0.06)
+
+
+def test_a_ratio_among_the_known_keys_counts_as_the_sheets():
+    sheet = SHEET | {"kv": 100, "volts": "peak"}
+    without = {name: value for name, value in sheet.items() if name != "ratio"}
+    assert dt.Drive.from_datasheet({"gear.ratio": 6}, **without) == dt.Drive.from_datasheet(**sheet)
+    with pytest.raises(dt.InputError, match="contradicts"):
+        dt.Drive.from_datasheet({"gear.ratio": 9}, **sheet)
