@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -122,11 +122,12 @@ class Log:
         """The time covered, and each limit and fault that was active."""
         return self._native.summary()
 
-    def plot(self, *channels: str) -> Figure:
+    def plot(self, *channels: str | Sequence[str]) -> Figure:
         """Draw channels over time; by default, an overview of the run."""
         from .plotting import plot_log
 
-        return plot_log(self, channels)
+        groups = ([given] if isinstance(given, str) else given for given in channels)
+        return plot_log(self, [name for group in groups for name in group])
 
     def video(
         self, size: tuple[int, int] = (640, 400), frame_rate: float = 25, speed: float = 1

@@ -1,6 +1,7 @@
 """Figures of a log."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -12,6 +13,7 @@ from .log import CHANNELS, Log
 
 OVERVIEW = ("link_position", "link_velocity", "gear_torque", "current_q")
 SHOWN_UNLESS_ZERO = ("push_force", "contact_force")
+LEGEND: dict[str, Any] = {"frameon": False, "fontsize": "small"}
 DEMANDS = {
     "link_position": "target_position",
     "gear_torque": "torque_command",
@@ -50,8 +52,8 @@ def plot_log(log: Log, channels: Sequence[str] = ()) -> Figure:
         _draw_channel(axes, log, channel)
     if "status" in log:
         _shade_status(list(grid[:, 0]), log)
+    _add_legends(figure, log)
     for axes in grid[:, 0]:
-        axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small")
         # Ticks that changed with the panel's height would push the labels off the figure.
         axes.locator_params(axis="y", nbins=5)
         axes.margins(x=0)
@@ -60,6 +62,20 @@ def plot_log(log: Log, channels: Sequence[str] = ()) -> Figure:
     grid[-1, 0].set_xlabel("time (s)")
     figure.align_ylabels()
     return figure
+
+
+def _add_legends(figure: Figure, log: Log) -> None:
+    """Many joints do not fit beside each panel, so they are named once, below."""
+    below = _labels(log, "link_position", 0) if len(log.joint_names) > 4 else []
+    joints: dict[str, Any] = {}
+    for axes in figure.axes:
+        lines, labels = axes.get_legend_handles_labels()
+        own = dict(zip(labels, lines, strict=True))
+        joints |= {label: own.pop(label) for label in below if label in own}
+        if own:
+            axes.legend(own.values(), own, loc="upper left", bbox_to_anchor=(1, 1), **LEGEND)
+    if joints:
+        figure.legend(joints.values(), joints, loc="outside lower center", ncols=7, **LEGEND)
 
 
 def _overview(log: Log) -> list[str]:

@@ -94,3 +94,12 @@ def test_the_plot_shows_what_happened_with_units(sim):
     assert "contact force (N)" not in labels
     assert len(sim.run(0.01, channels=["voltage_q", "tip_position"]).plot().axes) == 2
     plt.close("all")
+
+
+def test_a_plot_names_many_joints_once(tmp_path):
+    link = '<body pos="0 0 -0.1"><joint axis="0 1 0"/><geom size="0.02"/>'
+    chain = f"<mujoco><worldbody>{link * 12}{'</body>' * 12}</worldbody></mujoco>"
+    (tmp_path / "chain.xml").write_text(chain)
+    figure = dt.load(tmp_path / "chain.xml").run(0.01).plot(["link_velocity", "gear_twist"])
+    assert [len(legend.texts) for legend in figure.legends] == [12]
+    assert [axes.get_legend() for axes in figure.axes] == [None, None]
