@@ -45,3 +45,21 @@ def test_bad_input_ends_without_a_traceback(command_line, tmp_path, arguments, c
     assert cause in done.stderr
     assert "Traceback" not in done.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_run_judges_a_task(command_line):
+    printed = command_line("run", "press").stdout
+    assert f"{dt.score('press').metrics['peak_force']:.3g}" in printed
+    assert printed.endswith("passed\n")
+    heavy = command_line("run", "press", "--set", "controller.force[2]=-30").stdout
+    assert "failed: peak_force" in heavy
+    assert "ends too early" in command_line("run", "press", "--duration", "1").stdout
+    assert "passed" not in command_line("run", "two_link").stdout
+
+
+def test_values_may_be_written_as_in_python(command_line, tmp_path):
+    sets = ["payload=.5", "target=0.4,-0.8", "controller.gravity=False", "host={delay=0.002}"]
+    command_line("run", "two_link", *(f"--set={text}" for text in sets), "--out", "run.csv")
+    sim = dt.load(tmp_path / "run.csv.toml")
+    keys = ("payload", "target.position", "controller.gravity", "host.delay")
+    assert [sim.get(key) for key in keys] == [0.5, [0.4, -0.8], False, 0.002]

@@ -140,3 +140,14 @@ def test_saved_gains_replace_only_their_own_table(command_line, tmp_path):
     assert after.pop("pid").gains == dt.tune(path, "pid", budget=12, progress=False).gains
     assert after == {kind: entry for kind, entry in before.items() if kind != "pid"}
     assert path.read_text().endswith("# A note.\n")
+
+
+def test_a_broken_controller_neither_hides_its_error_nor_flattens_the_plot():
+    result = compare("load_step", {"pid": "pid", "limp": lambda m: 0, "typo": lambda m: m.tiem})
+    assert "typo, error: AttributeError" in repr(result)
+    assert result.plot().axes[0].get_ylim()[1] < 20
+
+
+def test_a_seed_among_the_overrides_is_not_ignored():
+    with pytest.raises(dt.InputError, match="seeds"):
+        compare("load_step", "pid", overrides={"seed": 5})

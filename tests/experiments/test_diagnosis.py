@@ -98,3 +98,26 @@ def test_explain_does_not_retune_default_gains():
     implicit = dt.explain("tracking", overrides={"controller": "impedance"}, seeds=1)
     explicit = dt.explain("tracking", overrides={"controller": dt.Impedance(springs)}, seeds=1)
     assert implicit.table.equals(explicit.table)
+
+
+def test_explain_finds_a_wrong_torque_constant():
+    keys = {"drive.*.ideal": True, "drive.shoulder.firmware.flux_scale": 1.3}
+    why = dt.explain("two_link", "steady_error", keys, seeds=1)
+    assert why.table.effect[0] == "firmware.flux_scale"
+    assert why.table.value[0] < 0.01 * why.baseline
+
+
+def test_a_measurement_tells_of_limits_and_refuses_trips():
+    rig = dt.load("stiffness_rig", {"controller": dt.Impedance(10)})
+    assert not dt.measure_stiffness(rig, torque=0.2).limited
+    assert "torque_limit on shaft" in repr(dt.measure_stiffness(rig, torque=0.7))
+    with pytest.raises(dt.InputError, match="trips"):
+        dt.measure_stiffness("two_link", force=5000)
+    with pytest.raises(dt.InputError, match="only along x, z"):
+        dt.frequency_response("two_link", [0, 1, 0])
+
+
+def test_a_stability_map_takes_bare_gains_and_lists():
+    chart = dt.stability_map("cartesian", {"damping": [[400, 400, 500]]}, stiffness=1e4, delay=0)
+    assert chart.table.state.tolist() == ["stable"]
+    assert chart.plot().axes[0].get_xlabel() == "controller.damping"

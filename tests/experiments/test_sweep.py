@@ -184,3 +184,11 @@ def test_dask_workers_need_none_of_the_user_s_files(tmp_path, monkeypatch):
         assert sweep(grid, "mine.toml", executor=client).table.equals(here)
         assert sweep(grid, "mine.toml", executor=Remover()).table.equals(here)
     assert here.energy.nunique() == 12
+
+
+def test_print_and_plot_show_the_metric_of_the_task():
+    result = sweep({"drive.*.gear.backlash": [0, 1e-3], "payload": [1], "seed": [0, 1]})
+    assert f"{result.table.peak_error[3]:.4g}" in repr(result)
+    axes = result.plot().axes[0]
+    assert axes.get_xlabel() == "drive.*.gear.backlash (rad)"
+    assert axes.get_ylabel() == "peak error (mm)"

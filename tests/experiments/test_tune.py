@@ -77,3 +77,8 @@ def test_it_says_when_no_gains_meet_the_limits():
 def test_bad_input_is_refused(options, message):
     with pytest.raises(dt.InputError, match=message):
         dt.tune("load_step", "pid", **options)
+
+
+def test_a_controller_in_place_of_its_factory_is_explained():
+    with pytest.raises(dt.InputError, match="must make a controller from the keywords kp"):
+        dt.tune("load_step", lambda m: 0, {"kp": (1, 10)}, **QUICK)

@@ -3,20 +3,32 @@
 from __future__ import annotations
 
 import argparse
+import ast
+import contextlib
 import sys
+import tomllib
 from typing import TYPE_CHECKING, Any
-
-from .. import _core
 
 if TYPE_CHECKING:
     from ..simulation import Simulation
+
+
+def parse_value(text: str) -> Any:
+    """As TOML or as Python would read it, and else as text. `1,2` is a list."""
+    text = text.strip()
+    with contextlib.suppress(tomllib.TOMLDecodeError):
+        return tomllib.loads(f"value = {text}")["value"]
+    with contextlib.suppress(ValueError, TypeError, SyntaxError):
+        value = ast.literal_eval(text)
+        return list(value) if isinstance(value, tuple) else value
+    return text
 
 
 def parse_setting(text: str) -> tuple[str, Any]:
     key, equals, value = text.partition("=")
     if not equals:
         raise argparse.ArgumentTypeError(f"{text!r} must look like key=value")
-    return key.strip(), _core.parse_value(value.strip())
+    return key.strip(), parse_value(value)
 
 
 def add_scenario_arguments(parser: argparse.ArgumentParser, default: str | None = None) -> None:

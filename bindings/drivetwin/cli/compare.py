@@ -1,6 +1,7 @@
 """Compare controllers on tasks, over seeds and model errors."""
 
 import argparse
+import sys
 from pathlib import Path
 
 from ..errors import InputError
@@ -57,6 +58,7 @@ def main(arguments: argparse.Namespace) -> int:
         budget=arguments.tune,
         overrides=dict(arguments.set),
         workers=arguments.workers,
+        progress=sys.stderr.isatty(),
     )
     print(comparison)
     if arguments.save_gains:

@@ -1,4 +1,4 @@
-"""Run a scenario without a window, and print a summary."""
+"""Run a scenario without a window, and print a summary and, for a task, its verdict."""
 
 from __future__ import annotations
 
@@ -6,10 +6,12 @@ import argparse
 from typing import TYPE_CHECKING
 
 from ..errors import DivergenceError
+from ..text_table import aligned
 from ._scenario import add_scenario_arguments, open_simulation
 
 if TYPE_CHECKING:
     from ..log import Log
+    from ..simulation import Simulation
 
 PEAKS = ("link_velocity", "gear_torque", "current_q", "winding_temperature")
 
@@ -43,7 +45,19 @@ def main(arguments: argparse.Namespace) -> int:
     _save(log, arguments.out)
     print(log.summary().rstrip())
     print(_peak_table(log))
+    _print_verdict(simulation)
     return 0
+
+
+def _print_verdict(simulation: Simulation) -> None:
+    """From a second run, which gives the same bits as the first."""
+    from ..experiments.report import verdict_text
+    from ..experiments.running import score
+    from ..experiments.tasks import Criterion
+
+    criterion = Criterion.of(simulation)
+    if criterion.limits:
+        print(f"\n{verdict_text(score(simulation), criterion)}")
 
 
 def _save(log: Log, path: str | None) -> None:
@@ -58,5 +72,4 @@ def _peak_table(log: Log) -> str:
     rows = [["Peaks", *(f"{name} ({CHANNELS[name].unit})" for name in PEAKS)]]
     for joint, name in enumerate(log.joint_names):
         rows.append([name, *(f"{log.peak(channel)[joint]:.4g}" for channel in PEAKS)])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    return aligned(rows)

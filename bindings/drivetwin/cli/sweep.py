@@ -5,22 +5,15 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from .. import _core
 from ..errors import InputError
-from ._scenario import add_scenario_arguments, add_workers_argument, parse_setting
-
-SHOWN = ["outcome", "rms_error", "peak_force", "energy"]
+from ._scenario import add_scenario_arguments, add_workers_argument, parse_setting, parse_value
 
 
 def parse_axis(text: str) -> tuple[str, list[Any]]:
-    key, whole = parse_setting(text)
-    values = text.partition("=")[2].strip()
-    if isinstance(whole, list):
-        return key, whole
-    listed = _core.parse_value(f"[{values}]")
-    if isinstance(listed, list):
-        return key, listed
-    return key, [_core.parse_value(value.strip()) for value in values.split(",")]
+    key, value = parse_setting(text)
+    if isinstance(value, str):
+        return key, [parse_value(entry) for entry in text.partition("=")[2].split(",")]
+    return key, value if isinstance(value, list) else [value]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -60,6 +53,7 @@ def main(arguments: argparse.Namespace) -> int:
             overrides=dict(arguments.set),
             workers=arguments.workers,
             checkpoint=checkpoint,
+            progress=sys.stderr.isatty(),
         )
     except KeyboardInterrupt as interruption:
         if (partial := getattr(interruption, "sweep", None)) and checkpoint:
@@ -67,10 +61,7 @@ def main(arguments: argparse.Namespace) -> int:
         elif partial:
             print(partial.table.to_csv(index=False))
         raise
-    metric = result.load(0).get("task.metric")
-    shown = result.table[list(dict.fromkeys([*grid, "outcome", metric, *SHOWN]))]
-    rows = 30 if arguments.out else None
-    print(shown.to_string(index=False, max_rows=rows, float_format="{:.4g}".format))
+    print(result.overview(30 if arguments.out else None))
     if checkpoint:
         result.save(arguments.out)
         checkpoint.unlink()

@@ -173,7 +173,7 @@ def compare(
             record.entries[who] = enter(task, controller)
             for case, seed, job in task.runs(record.entries[who].settings, scored, traced=True):
                 if job.traced:
-                    record.criteria[case] = Criterion.of(job)
+                    record.criteria[case] = Criterion.of(job.check())
                 labels.append({"task": name, "case": case, "controller": who, "seed": seed})
                 jobs.append(job)
     verdicts = run_all(jobs, workers, executor, "comparing" if progress else "")
@@ -190,9 +190,7 @@ def _given_settings(controller: Any) -> dict[str, Any]:
 
 def _controller_name(controller: Any) -> str:
     if isinstance(controller, Tuning):
-        return (
-            f"tuned {controller.settings.get('controller.kind', label_of(controller.controller))}"
-        )
+        return f"tuned {controller.name}"
     return controller.kind if isinstance(controller, Controller) else str(label_of(controller))
 
 

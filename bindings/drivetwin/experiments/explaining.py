@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-# Causes outside the drives, each with the value that removes it.
+# Causes that have no switch among the drives' effects, each with the value that removes it.
 OTHER_CAUSES = {
     "host.delay": 0,
     "host.jitter": 0,
@@ -29,6 +29,11 @@ OTHER_CAUSES = {
     "belief.rotor_inertia_scale": 1,
     "belief.friction_scale": 1,
     "belief.gear_stiffness_scale": 1,
+    "drive.*.firmware.resistance_scale": 1,
+    "drive.*.firmware.inductance_d_scale": 1,
+    "drive.*.firmware.inductance_q_scale": 1,
+    "drive.*.firmware.flux_scale": 1,
+    "drive.*.fault.encoder_zero": 0,
 }
 # The gain that a law derives from the believed friction, if it is unset.
 DERIVED_GAINS = {"pid": "kp", "impedance": "stiffness", "stiffness": "precise_stiffness"}
@@ -115,8 +120,10 @@ def _causes(simulation: Simulation) -> dict[str, dict[str, Any]]:
     causes: dict[str, dict[str, Any]] = {
         key.removeprefix("effects."): {f"drive.*.{key}": False} for key in switches
     }
-    present = {key: off for key, off in OTHER_CAUSES.items() if simulation.get(key) != off}
-    return causes | {key: {key: off} for key, off in present.items()}
+    for key, off in OTHER_CAUSES.items():
+        if any(simulation.get(key.replace("*", joint)) != off for joint in simulation.joint_names):
+            causes[key.removeprefix("drive.*.")] = {key: off}
+    return causes
 
 
 def _fixed_gains(simulation: Simulation) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import matplotlib.pyplot as plt
@@ -87,10 +87,18 @@ def _draw_overlay(axes: Axes, comparison: Comparison, task: str, case: str) -> N
         column, scale, label = 2, 1, "contact force (N)"
     else:
         column, scale, label = 1, 1000, "tip error (mm)"
+    runs = comparison.table.query("task == @task and case == @case and passed")
+    highest_passed = 0.0
     for index, controller in enumerate(record.entries):
         trace = comparison.trace(task, case, controller)
         if trace is not None:
-            axes.plot(trace[:, 0], scale * trace[:, column], f"C{index % 10}", linewidth=1.1)
+            values = scale * trace[:, column]
+            axes.plot(trace[:, 0], values, f"C{index % 10}", linewidth=1.1)
+            if (runs.controller == controller).any():
+                highest_passed = max(highest_passed, values.max())
+    # One run that goes wild would flatten all the others.
+    if 0 < 10 * highest_passed < axes.get_ylim()[1]:
+        axes.set_ylim(-0.5 * highest_passed, 10 * highest_passed)
     axes.set_title(_plain(f"{task}, {case}" if case else task), loc="left", fontweight="bold")
     axes.set(xlabel="time (s)", ylabel=label)
     axes.margins(x=0)
@@ -114,8 +122,11 @@ def _draw_spread(axes: Axes, comparison: Comparison, task: str, case: str) -> No
     axes.set(xlabel=_axis_label(metric), ylim=(len(record.entries) - 0.5, -0.5))
 
 
-def plot_sweep(table: pd.DataFrame, keys: Sequence[str], metric: str) -> Figure:
+def plot_sweep(table: pd.DataFrame, units: Mapping[str, str], metric: str) -> Figure:
+    """`units` has the keys that were varied. A line joins the medians of runs on a grid."""
     metric_index(metric)
+    keys = list(units)
+    labels = [_plain(f"{key} ({unit})" if unit else key) for key, unit in units.items()]
     figure: Figure
     figure, ((axes,),) = _figure(1, 1, (7.5, 4))
     is_number = table[keys[0]].dtype.kind in "fiu"
@@ -123,16 +134,20 @@ def plot_sweep(table: pd.DataFrame, keys: Sequence[str], metric: str) -> Figure:
     y = display_unit(metric)[1] * table[metric]
     is_grouped = len(keys) > 1 and table[keys[1]].nunique() <= 10
     groups = table.groupby(keys[1], sort=False).groups if is_grouped else {"": table.index}
-    for rows in groups.values():
-        is_curve = is_number and x[rows].is_unique and x[rows].is_monotonic_increasing
-        axes.plot(x[rows], y[rows], "o-" if is_curve else "o", markersize=4)
+    points = []
+    for index, rows in enumerate(groups.values()):
+        points += axes.plot(x[rows], y[rows], "o", color=f"C{index}", markersize=4)
+        if is_number and (x[rows].is_monotonic_increasing or not x[rows].is_unique):
+            axes.plot(y[rows].groupby(x[rows]).median(), color=f"C{index}")
     if is_grouped:
         names = [_plain(name) for name in groups]
-        axes.legend(axes.lines, names, title=_plain(keys[1]), frameon=False)
+        figure.legend(points, names, title=labels[1], frameon=False, loc="outside right upper")
     if is_number:
         _log_if_wide(axes.xaxis, x)
+    else:
+        axes.set_xlim(-0.5, x.nunique() - 0.5)
     _log_if_wide(axes.yaxis, y)
-    axes.set(xlabel=_plain(keys[0]), ylabel=_axis_label(metric))
+    axes.set(xlabel=labels[0], ylabel=_axis_label(metric))
     return figure
 
 
@@ -159,9 +174,14 @@ def plot_stiffness(stiffness: Stiffness) -> Figure:
         raise InputError("an ellipse needs two axes, and this robot moves along one; see .table")
     pairs = [(0, 1), (0, 2), (1, 2)] if count == 3 else [(i, i + 1) for i in range(count - 1)]
     figure: Figure
-    figure, (row,) = _figure(1, len(pairs), (4.6 * len(pairs), 4.6))
+    columns = min(len(pairs), 3)
+    rows = -(-len(pairs) // columns)
+    figure, grid = _figure(rows, columns, (4.6 * columns, 4.6 * rows))
+    panels = list(grid.flat)
+    for spare in panels[len(pairs) :]:
+        spare.remove()
     angle = np.linspace(0, 2 * np.pi, 200)
-    for axes, pair in zip(row, pairs, strict=True):
+    for axes, pair in zip(panels, pairs, strict=False):
         styles = ({"label": "delivered"}, DEMANDED)
         for matrix, style in zip((stiffness.delivered, stiffness.demanded), styles, strict=True):
             if matrix is not None:
@@ -169,7 +189,8 @@ def plot_stiffness(stiffness: Stiffness) -> Figure:
         first, second = (_plain(f"{stiffness.axes[i]} ({stiffness.unit})") for i in pair)
         axes.set(xlabel=first, ylabel=second)
         axes.set_aspect("equal", adjustable="datalim")
-    row[0].legend(frameon=False)
+        axes.locator_params(nbins=5)
+    panels[0].legend(frameon=False)
     return figure
 
 
@@ -196,7 +217,7 @@ def plot_stability(chart: StabilityMap) -> Figure:
         grid = runs.pivot_table("state", chart.stiffness, chart.gain, aggfunc="max")
         colors = ListedColormap(STATE_COLORS)
         axes.pcolormesh(grid, cmap=colors, vmin=-0.5, vmax=len(STATES) - 0.5, edgecolors="white")
-        gains = [f"{value:.4g}" for value in grid.columns]
+        gains = [f"{v:.4g}" if isinstance(v, float) else _plain(v) for v in grid.columns]
         axes.set_xticks(np.arange(len(gains)) + 0.5, gains, rotation=60)
         axes.set_yticks(np.arange(len(grid)) + 0.5, [f"{k / 1000:.4g}" for k in grid.index])
         axes.set(xlabel=_plain(chart.gain), title=f"delay {1000 * np.asarray(delay):g} ms")

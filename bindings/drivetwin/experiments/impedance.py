@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -12,9 +13,10 @@ import numpy as np
 from .. import _core
 from ..command import Numbers
 from ..declared import TRAJECTORIES
-from ..errors import InputError
+from ..errors import DriveFaultWarning, InputError
 from ..log import Log
-from ..simulation import Simulation
+from ..simulation import Simulation, load
+from .jobs import ScenarioLike
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,6 +33,7 @@ class Stiffness:
     unit: str
     delivered: np.ndarray
     demanded: np.ndarray | None
+    limited: list[str]  # the limits that the pushes met
 
     @property
     def table(self) -> pd.DataFrame:
@@ -50,7 +53,8 @@ class Stiffness:
         return plot_stiffness(self)
 
     def __repr__(self) -> str:
-        return f"Stiffness ({self.unit})\n{self.table.to_string(float_format='{:.4g}'.format)}"
+        rows = self.table.to_string(float_format="{:.4g}".format)
+        return f"Stiffness ({self.unit})\n{rows}{_caveat(self.limited)}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,6 +65,7 @@ class FrequencyResponse:
     unit: str
     delivered: np.ndarray
     demanded: np.ndarray | None
+    limited: list[str]  # the limits that the pushes met
 
     @property
     def table(self) -> pd.DataFrame:
@@ -82,18 +87,24 @@ class FrequencyResponse:
 
     def __repr__(self) -> str:
         rows = self.table.to_string(index=False, float_format="{:.4g}".format)
-        return f"Motion over push ({self.unit}; Hz; deg)\n{rows}"
+        return f"Motion over push ({self.unit}; Hz; deg)\n{rows}{_caveat(self.limited)}"
+
+
+def _caveat(limited: list[str]) -> str:
+    return f"\nThe pushes met {', '.join(limited)}; smaller ones may not." if limited else ""
 
 
 class _Probe:
     """Pushes copies of a simulation, at the tip or, given a torque, on the joints."""
 
-    def __init__(self, simulation: Simulation, force: float, torque: float | None) -> None:
+    def __init__(self, scenario: ScenarioLike, force: float, torque: float | None) -> None:
+        simulation = scenario if isinstance(scenario, Simulation) else load(scenario)
         self._simulation = simulation
+        self.limited: list[str] = []
         self.on_joints = torque is not None
         self.size = force if torque is None else torque
-        if not 0 < self.size < math.inf:
-            raise InputError(f"a push of {self.size}: must be above zero")
+        if np.ndim(self.size) > 0 or not 0 < self.size < math.inf:
+            raise InputError(f"a push of {self.size}: must be one number above zero")
         m = simulation.measure()
         self.jacobian = (
             np.eye(len(simulation.joint_names))
@@ -117,7 +128,14 @@ class _Probe:
         copy = self._simulation.copy()
         push: dict[str, Any] = {"torque" if self.on_joints else "force": trajectory}
         copy.push(**push)
-        return copy.run(duration, log_rate, [self.channel])
+        with warnings.catch_warnings(action="ignore", category=DriveFaultWarning):
+            log = copy.run(duration, log_rate, [self.channel])
+        for joint, status in log.status_times:
+            if _core.STATUS_IS_FAULT[status]:
+                raise InputError(f"a push of {self.size:g} trips {status} on {joint}; push less")
+            if (limit := f"{status} on {joint}") not in self.limited:
+                self.limited.append(limit)
+        return log
 
     def demanded_compliance(self, axes: np.ndarray, s: complex) -> np.ndarray | None:
         demand = _core.demanded_impedance(self._simulation._guarded)
@@ -131,7 +149,7 @@ class _Probe:
 
 
 def measure_stiffness(
-    simulation: Simulation, force: float = 10, torque: float | None = None, duration: float = 4
+    simulation: ScenarioLike, force: float = 10, torque: float | None = None, duration: float = 4
 ) -> Stiffness:
     """Push the tip both ways along each axis with `force`, or the joints with `torque`.
 
@@ -153,12 +171,13 @@ def measure_stiffness(
         "Nm/rad" if probe.on_joints else "N/m",
         np.linalg.inv(compliance),
         None if demanded is None else np.linalg.inv(demanded),
+        probe.limited,
     )
 
 
 def frequency_response(
-    simulation: Simulation,
-    direction: Numbers | None = None,
+    simulation: ScenarioLike,
+    direction: Numbers | str | None = None,
     frequencies: Sequence[float] | np.ndarray | None = None,
     force: float = 10,
     torque: float | None = None,
@@ -166,16 +185,22 @@ def frequency_response(
 ) -> FrequencyResponse:
     """Shake the tip along `direction` with sines of `force`, or the joints with `torque`.
 
-    By default the direction is the last of the free axes, and the frequencies are 0.2 to 100 Hz.
-    Each sine runs for `settle` seconds before it is read. It works on copies.
+    `direction` is a vector or the name of a free axis, by default the last. The frequencies are
+    by default 0.2 to 100 Hz. Each sine runs for `settle` seconds before it is read.
+    It works on copies.
     """
     probe = _Probe(simulation, force, torque)
-    axis = probe.free_axes()[1][-1] if direction is None else np.atleast_1d(direction).astype(float)
+    names, axes = probe.free_axes()
+    if isinstance(direction, str):
+        direction = axes[_core.index_of("axis", direction, names)]
+    axis = axes[-1] if direction is None else np.atleast_1d(direction).astype(float)
     if axis.shape != probe.jacobian.shape[:1] or not np.linalg.norm(axis) > 0:
         raise InputError(
             f"direction = {direction}: must be {len(probe.jacobian)} numbers, not all 0"
         )
     axis = axis / np.linalg.norm(axis)
+    if np.linalg.norm(axes @ axis) < 1e-6:
+        raise InputError(f"direction = {direction}: the robot moves only along {', '.join(names)}")
     hertz = np.geomspace(0.2, 100, 28) if frequencies is None else np.asarray(frequencies, float)
     highest = _core.TICK_RATE / 10
     if hertz.ndim != 1 or not hertz.size or not np.all((hertz >= 1e-3) & (hertz <= highest)):
@@ -198,4 +223,5 @@ def frequency_response(
         "rad/Nm" if probe.on_joints else "m/N",
         np.array([respond(frequency) for frequency in hertz]),
         None if demanded[0] is None else np.ravel(np.array(demanded)),
+        probe.limited,
     )

@@ -1,4 +1,4 @@
-"""A comparison for people: as text, and as one HTML page."""
+"""Verdicts and comparisons for people: as text, and as one HTML page."""
 
 from __future__ import annotations
 
@@ -9,13 +9,15 @@ from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
 from .. import _core
-from .jobs import METRICS
+from ..text_table import aligned
+from .jobs import METRICS, Verdict
 from .results import display_unit, label_of
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from .comparing import Comparison
+    from .tasks import Criterion
 
 ALWAYS_SHOWN = ("energy", "heat", "saturated_time")
 
@@ -64,9 +66,23 @@ def summary_text(comparison: Comparison) -> str:
             name = f"{'*' if cell['best'] else ' '} {cell['controller']}"
             lines += [[name, cell["passed"], cell["median"], cell["range"], cell["broke"]]]
         lines += [[""] * 5]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    rows = ("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
-    return "\n".join([*rows, "* passes most often and, of those, has the lowest median"])
+    table = comparison.table
+    raised = table[table.outcome.isin(["error", "refused"])].drop_duplicates("controller")
+    return "\n".join(
+        [
+            aligned(lines),
+            "* passes most often and, of those, has the lowest median",
+            *(f"{run.controller}, {run.outcome}: {run.reason}" for run in raised.itertuples()),
+        ]
+    )
+
+
+def verdict_text(verdict: Verdict, criterion: Criterion) -> str:
+    lines = [["Task", "value", "limit"]]
+    for metric in dict.fromkeys([criterion.metric, *criterion.limits, *ALWAYS_SHOWN]):
+        limit = _number(criterion.limits[metric], metric) if metric in criterion.limits else ""
+        lines.append([_heading(metric), _number(verdict.metrics[metric], metric), limit])
+    return f"{aligned(lines)}\n{verdict.headline}"
 
 
 def _render(template: str, **values: Any) -> str:

@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..settings import Settings
 from .jobs import ScenarioLike, merged
 from .sweeping import sweep
-from .tasks import Task
+from .tasks import Task, gain_key
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -70,7 +70,10 @@ def stability_map(
         law = merged(loaded.setup(controller), loaded.tuned(controller))
     else:
         law = {"controller": controller}
-    grid = {**gain, surface: stiffness, "host.delay": delay}
+    ((key, values),) = gain.items()
+    if kind := merged(law).get("controller.kind"):
+        key = gain_key(kind, key)
+    grid = {key: values, surface: np.ravel(stiffness), "host.delay": np.ravel(delay)}
     table = sweep(task, grid, overrides=merged(law, overrides), **options).table
     state = np.select(
         [
@@ -83,4 +86,4 @@ def stability_map(
     )
     table.insert(len(grid), "state", state)
     table.insert(len(grid), "stable", state == "stable")
-    return StabilityMap(next(iter(gain)), surface, table.drop(columns="passed"))
+    return StabilityMap(key, surface, table.drop(columns="passed"))

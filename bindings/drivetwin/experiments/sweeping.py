@@ -7,20 +7,24 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..errors import InputError
 from ..settings import PathOrName, Settings
+from ..simulation import Simulation
 from .checkpoint import Checkpoint, fingerprint
 from .jobs import ScenarioLike, Source, Verdict, check_size, whole_number
 from .results import Results
 from .running import Finished, run_jobs
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.figure import Figure
 
+ALWAYS_SHOWN = ("rms_error", "peak_force", "energy")
 # The finished runs of the last sweep, if it was interrupted, by its fingerprint.
 _interrupted: dict[str, dict[int, Verdict]] = {}
 
@@ -52,11 +56,30 @@ class Uniform:
 class Sweep(Results):
     """`table` has a column for each key that was varied."""
 
-    def plot(self, metric: str = "rms_error") -> Figure:
-        """The metric over the first key, with a colour for each value of the second."""
+    def plot(self, metric: str | None = None) -> Figure:
+        """A metric, by default the task's, over the first key. The second key sets the colour."""
         from .figures import plot_sweep
 
-        return plot_sweep(self.table, list(self._labels[0]), metric)
+        units = {p.key: p.unit for p in self._first.parameters()}
+        joint = self._first.joint_names[0]
+        axes = {key: units.get(key.replace("*", joint).split("[")[0], "") for key in self._keys}
+        return plot_sweep(self.table, axes, metric or self._first.get("task.metric"))
+
+    def overview(self, rows: int | None = 30) -> str:
+        """The table's main columns as text, cut to that many rows."""
+        return self._main_columns().to_string(max_rows=rows, float_format="{:.4g}".format)
+
+    @property
+    def _keys(self) -> list[str]:
+        return list(self._labels[0])
+
+    @cached_property
+    def _first(self) -> Simulation:
+        return self._jobs[0].check()
+
+    def _main_columns(self) -> pd.DataFrame:
+        names = [*self._keys, "outcome", self._first.get("task.metric"), *ALWAYS_SHOWN]
+        return self.table[list(dict.fromkeys(names))]
 
     def _headline(self) -> str:
         counts = Counter(self._verdicts[row].outcome for row in sorted(self._verdicts))
@@ -64,10 +87,10 @@ class Sweep(Results):
         return f"{len(self)} of {len(self._jobs)} runs: {outcomes}"
 
     def __repr__(self) -> str:
-        return f"<Sweep: {self._headline()}>\n{self.table}"
+        return f"<Sweep: {self._headline()}>\n{self.overview()}"
 
     def _repr_html_(self) -> str:
-        return f"<p>{self._headline()}</p>{self.table.to_html(max_rows=20)}"
+        return f"<p>{self._headline()}</p>{self._main_columns().to_html(max_rows=20)}"
 
 
 def sweep(

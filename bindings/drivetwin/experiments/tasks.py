@@ -8,8 +8,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from .. import _core
+from ..declared import CONTROLLERS
 from ..errors import InputError
 from ..settings import Settings
+from ..simulation import Simulation
 from .jobs import METRICS, Job, ScenarioLike, Source, check_size, merged, whole_number
 from .sweeping import Uniform
 
@@ -38,9 +40,7 @@ class Criterion(NamedTuple):
     limits: dict[str, float]
 
     @classmethod
-    def of(cls, job: Job) -> Criterion:
-        """Raises InputError if a key of the job is refused."""
-        simulation = job.check()
+    def of(cls, simulation: Simulation) -> Criterion:
         limits = {name: simulation.get(f"task.limit.{name}") for name in METRICS}
         given = {name: most for name, most in limits.items() if most is not None}
         return cls(simulation.get("task.metric"), given)
@@ -58,7 +58,7 @@ class Task:
             raise InputError("the controller is an argument of its own here, not an override")
         if errors is MODEL_ERRORS:  # one that the scenario sets on purpose is not drawn
             errors = {key: span for key, span in errors.items() if not self._sets(key)}
-        self._draws = to_ranges({**self._table("draw"), **(errors or {})})
+        self._draws = to_ranges(self._table("draw")) | to_ranges(errors or {})
         kinds = ["*", *_core.controller_kinds()]
         for table in ("setup", "search", "tuned"):
             for names in self._names(table):
@@ -84,6 +84,8 @@ class Task:
         traced: bool = False,
     ) -> list[Run]:
         """Every case with every seed. With `traced`, the first seed's runs can be plotted."""
+        if "seed" in self.source.overrides:
+            raise InputError("the seeds are an argument of their own here, not an override")
         return [
             Run(
                 case,
@@ -120,12 +122,20 @@ class Task:
         return list(dict.fromkeys(key.partition(".")[0] for key in self._table(table)))
 
 
+def gain_key(kind: str, key: str) -> str:
+    """A key of a built-in controller may be named without `controller.`."""
+    is_gain = key.partition("[")[0] in CONTROLLERS[kind].declarations()
+    return f"controller.{key}" if is_gain else key
+
+
 def _primes() -> Iterator[int]:
     return (n for n in itertools.count(2) if all(n % divisor for divisor in range(2, n)))
 
 
 def to_ranges(ranges: Ranges, logarithmic: bool = False) -> dict[str, Uniform]:
     """With `logarithmic`, a pair that does not include zero is even in its logarithm."""
+    if not isinstance(ranges, Mapping):
+        raise InputError(f"{ranges!r}: must be a dict with a range, [low, high], for each key")
     spans = {}
     for key, span in ranges.items():
         try:

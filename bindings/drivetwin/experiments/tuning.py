@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,15 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .. import _core
-from ..declared import CONTROLLERS
 from ..errors import InputError
 from ..parameters import Controller
 from ..settings import Settings
 from ..simulation import OwnController
 from .jobs import METRICS, ScenarioLike, Verdict, check_size, merged, metric_index, whole_number
+from .results import label_of
 from .running import run_all
-from .tasks import MODEL_ERRORS, Criterion, Ranges, Run, Task, to_ranges, to_seeds
+from .tasks import MODEL_ERRORS, Criterion, Ranges, Run, Task, gain_key, to_ranges, to_seeds
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,6 +41,7 @@ class Tuning:
     gains: dict[str, float]
     settings: dict[str, Any]  # all keys that give the tuned run, for `dt.load`
     controller: Any
+    name: str  # of its kind, or of what made it
     metric: str
     value: float  # the metric's mean over the cases and tuning seeds
     passed: bool  # on all of those
@@ -111,17 +112,13 @@ class Tuner:
 
         # Wrong keys and lengths show in the middle of the ranges as well as anywhere.
         middle = self._runs(self._gains(np.full(len(self._ranges), 0.5)))
-        self._criteria = [Criterion.of(run.job) for run in middle]
+        self._criteria = [Criterion.of(run.job.check()) for run in middle]
         self._metric = self._criteria[0].metric
 
     def _built_in_search(self, search: Ranges | None) -> Ranges:
-        """A gain may be named without `controller.`."""
         kind = self._start["controller.kind"]
-        declared = CONTROLLERS[kind].declarations()
-        return {
-            f"controller.{key}" if key.partition("[")[0] in declared else key: span
-            for key, span in (search or self._task.search(kind) or DEFAULT_SEARCH).items()
-        }
+        ranges = to_ranges(search or self._task.search(kind) or DEFAULT_SEARCH, logarithmic=True)
+        return {gain_key(kind, key): span for key, span in ranges.items()}
 
     def run(self, budget: int, workers: int | None, executor: Any, progress: bool) -> Tuning:
         from scipy.optimize import differential_evolution
@@ -169,6 +166,13 @@ class Tuner:
             return gains
         arguments = {key: value for key, value in gains.items() if key.isidentifier()}
         others = {key: value for key, value in gains.items() if key not in arguments}
+        try:
+            inspect.signature(self._factory).bind(**arguments)
+        except TypeError as error:
+            raise InputError(
+                f"{label_of(self._factory)} must make a controller from the keywords "
+                f"{', '.join(arguments)}: {error}"
+            ) from None
         return {"controller": self._factory(**arguments), **others}
 
     def _runs(self, gains: dict[str, float]) -> list[Run]:
@@ -202,16 +206,11 @@ class Tuner:
             raise InputError(f"no trial gave a value of {self._metric}: {best['reason']}")
         gains = {key: best[key] for key in self._ranges}
         job = self._task.source.job(self._settings(gains), self._start)
-        settings = merged(self._start, self._settings(gains))
-        # Whole lists in place of their entries, so that any function that takes keys takes these.
-        for entry in [key for key in settings if key.endswith("]")]:
-            del settings[entry]
-            whole = entry.rpartition("[")[0]
-            settings[whole] = _core.settings_of(job.scenario())[whole]
         return Tuning(
             gains,
-            settings,
+            merged(self._start, self._settings(gains)),
             job.own or job.load().controller.copy(),
+            self._start.get("controller.kind") or label_of(self._factory),
             self._metric,
             best[self._metric],
             best["passed"],
