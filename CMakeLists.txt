@@ -12,6 +12,8 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+# The linker's own list of inputs does not escape spaces, so such a path would relink every time.
+set(CMAKE_LINK_DEPENDS_USE_LINKER OFF)
 include(cmake/dependencies.cmake)
 include(cmake/library.cmake)
 
