@@ -78,6 +78,11 @@ void bind_reading(py::class_<GuardedExperiment>& type) {
              const List values = Claim(s)->simulation().read(channel);
              return to_array(values.data(), std::ssize(values));
            })
+      .def("sensor",
+           [](GuardedExperiment& s, std::string_view name) {
+             const List values = Claim(s)->simulation().sensor(name);
+             return to_array(values.data(), std::ssize(values));
+           })
       .def("own_controller", &own_controller)
       .def("has_begun", [](GuardedExperiment& s) { return Claim(s)->simulation().has_begun(); })
       .def("time", &GuardedExperiment::time)

@@ -85,8 +85,9 @@ std::span<const double> Log::peak(std::string_view channel) const {
 }
 
 std::string Log::summary() const {
-  std::string text = fmt::format("{:g} s to {:g} s, {} samples, {:.4g} J from the supply.",
-                                 start_time, end_time, size_, energy.supply);
+  const std::string samples = size_ > 0 ? fmt::format(", {} samples", size_) : "";
+  std::string text = fmt::format("{:g} s to {:g} s{}, {:.4g} J from the supply.", start_time,
+                                 end_time, samples, energy.supply);
   for (const auto& [joint, status, duration] : status_times) {
     const std::string_view name = kStatusNames[static_cast<int>(status)];
     text += is_fault(status)

@@ -129,6 +129,18 @@ void Simulation::copy_state_to(mjData& data) const {
   data.time = time();
 }
 
+List Simulation::sensor(std::string_view name) const {
+  refuse_mujoco_callbacks();
+  const MujocoGuard guard;
+  const mjModel& m = mujoco_model();
+  const int id = index_of("sensor", name, object_names(m, mjOBJ_SENSOR, m.nsensor));
+  const std::shared_ptr<mjData> data(mj_makeData(&m), mj_deleteData);
+  copy_state_to(*data);
+  mj_forward(&m, data.get());
+  const mjtNum* first = data->sensordata + m.sensor_adr[id];
+  return {first, first + m.sensor_dim[id]};
+}
+
 std::vector<PointForce> Simulation::contacts() const {
   std::vector<PointForce> forces;
   const auto add = [&](const ContactPoint& contact) {

@@ -88,6 +88,8 @@ class Simulation {
   [[nodiscard]] const mjModel& mujoco_model() const;
   /// Writes the present state and applied forces into data of that model, ready for mj_forward.
   void copy_state_to(mjData& data) const;
+  /// The present reading of one of the model's own sensors.
+  [[nodiscard]] List sensor(std::string_view name) const;
   /// Contacts of the robot with surfaces and geoms, and the pushes, as of the last tick.
   [[nodiscard]] std::vector<PointForce> contacts() const;
   [[nodiscard]] std::vector<PointForce> pushes() const;

@@ -301,6 +301,10 @@ class Simulation:
         """The present value of a log channel."""
         return shaped(channel, self._guarded.read(channel))
 
+    def sensor(self, name: str) -> np.ndarray:
+        """The present reading of one of the MuJoCo model's own sensors."""
+        return self._guarded.sensor(name)
+
     @property
     def mj_model(self) -> mujoco.MjModel:
         """A copy of the plant's MuJoCo model. Editing it changes nothing here."""

@@ -9,7 +9,8 @@ from engine.test_coupling import both_steppings, differences
 from engine.test_energy import worst_closure
 
 TABLE = '<geom type="plane" size="2 2 1" pos="0 0 -0.135"/>'
-PENDULUM = """<body pos="0.6 0 0" euler="0 -0.6 0"><joint name="swing" axis="0 1 0" damping="0.002"/>
+PENDULUM = """<body pos="0.6 0 0" euler="0 -0.6 0">
+  <joint name="swing" axis="0 1 0" damping="0.002"/>
   <geom pos="0 0 -0.2" size="0.02" mass="{mass}"/></body>"""
 
 

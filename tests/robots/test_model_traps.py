@@ -60,6 +60,9 @@ def test_only_hinges_with_an_actuator_are_driven():
     sim.run(0.3)
     assert sim.mj_data.joint("lift").qpos[0] == pytest.approx(0.5, abs=5e-3)
     assert sim.mj_data.sensor("angle").data[0] == pytest.approx(0.7, abs=0.02)
+    assert sim.sensor("angle") == pytest.approx(sim.read("link_position"))
+    with pytest.raises(dt.InputError, match="angle"):
+        sim.sensor("angel")
     with pytest.raises(dt.InputError, match="'lift' is not a hinge"):
         dt.Simulation(robot, {"lift": "qdd_6"})
 
