@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import io
 import math
+import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -34,7 +35,7 @@ class Video:
         kind = FORMATS.get(Path(path).suffix.lower())
         if kind is None:
             raise InputError(f"{path}: a video is saved as one of {', '.join(FORMATS)}")
-        load_viewer().write_atomically(path, self._encode(kind))
+        _core.write_atomically(os.fspath(path), self._encode(kind))  # type: ignore[arg-type]
 
     def _encode(self, kind: str) -> bytes:
         content = io.BytesIO()

@@ -6,7 +6,6 @@
 #include <array>
 #include <optional>
 
-#include "drivetwin/experiments/files.hpp"
 #include "drivetwin/viewer/app.hpp"
 #include "drivetwin/viewer/film.hpp"
 #include "guarded_experiment.hpp"
@@ -103,7 +102,6 @@ void bind_film(py::module_& module) {
         const std::vector<unsigned char> pixels = self.film.value().picture(time);
         return py::bytes(reinterpret_cast<const char*>(pixels.data()), pixels.size());
       });
-  module.def("write_atomically", &write_atomically);
 }
 
 }  // namespace
