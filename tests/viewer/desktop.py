@@ -3,6 +3,8 @@
 Simulated time passes by frames and not by the wall clock, so a busy machine changes nothing.
 """
 
+import os
+import shutil
 import subprocess
 import time
 
@@ -12,6 +14,7 @@ from PIL import ImageGrab
 from drivetwin.viewing import load_viewer, window_options
 
 FRAME = 0.05  # s
+TITLE = " - drivetwin$"
 
 
 def xdotool(*words):
@@ -19,12 +22,25 @@ def xdotool(*words):
     return subprocess.run(command, check=True, capture_output=True, text=True, timeout=60).stdout
 
 
+def has_display():
+    return bool(os.environ.get("DISPLAY") and shutil.which("xdotool"))
+
+
+def await_window():
+    return xdotool("search", "--sync", "--name", TITLE).split()[-1]
+
+
+def window_is_open():
+    search = subprocess.run(["xdotool", "search", "--name", TITLE], capture_output=True, timeout=60)
+    return bool(search.stdout)
+
+
 class Desktop:
     def __init__(self, simulation, frame_time=FRAME, on_frame=None, **options):
         self.window = load_viewer().Window(simulation._guarded, window_options(**options))
         self.frame_time = frame_time
         self.on_frame = on_frame
-        self.id = xdotool("search", "--sync", "--name", " - drivetwin$").split()[-1]
+        self.id = await_window()
         self.cursor = np.array([5.0, 5.0])
         xdotool("mousemove", "--window", self.id, 5, 5)
         self.window.frame(0)
