@@ -1,9 +1,11 @@
 #include "drivetwin/viewer/figure.hpp"
 
+#include <Eigen/Geometry>
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <limits>
+#include <numbers>
 #include <utility>
 
 namespace drivetwin::viewer {
@@ -101,12 +103,29 @@ void Figure::pose(const Frame& frame, const Vector& joint_positions) {
   pose(coordinates);
 }
 
+Vector3 Figure::handhold() const {
+  const Vector3 tip = position(tip_);
+  for (int body = tip_.body; body != 0; body = model().body_parentid[body]) {
+    const Vector3 joint = position({body});
+    if ((joint - tip).norm() < 0.15 * reach_) continue;
+    // Between two joints an arm may be bent, and the straight line outside it.
+    return body == tip_.body ? Vector3(0.45 * joint + 0.55 * tip) : joint;
+  }
+  return tip;
+}
+
+std::vector<Vector3> Figure::joint_axes() const {
+  std::vector<Vector3> axes;
+  axes.reserve(joints_.size());
+  for (const int joint : joints_) axes.emplace_back(vector_at(data().xaxis, joint));
+  return axes;
+}
+
 std::optional<Vector3> Figure::plane_normal() const {
-  const Vector3 first = vector_at(data().xaxis, joints_.front());
-  const bool parallel = std::ranges::all_of(joints_, [&](int joint) {
-    return std::abs(first.dot(vector_at(data().xaxis, joint))) > 0.999;
-  });
-  return parallel ? std::optional(first) : std::nullopt;
+  const std::vector<Vector3> axes = joint_axes();
+  const bool parallel = std::ranges::all_of(
+      axes, [&](const Vector3& axis) { return std::abs(axis.dot(axes.front())) > 0.999; });
+  return parallel ? std::optional(axes.front()) : std::nullopt;
 }
 
 std::vector<Vector3> Figure::outline() const {
@@ -121,6 +140,13 @@ std::vector<Vector3> Figure::outline() const {
       const Vector3 local = vector_at(model().geom_aabb, 2 * geom) +
                             vector_at(model().geom_aabb, 2 * geom + 1).cwiseProduct(side);
       corners.emplace_back(vector_at(data().geom_xpos, geom) + axes * local);
+    }
+  }
+  if (joints_.size() == 1) {
+    const Vector3 hub = vector_at(data().xanchor, joints_.front());
+    for (int quarter = 1; quarter < 4; ++quarter) {
+      const Eigen::AngleAxisd turn(quarter * std::numbers::pi / 2, joint_axes().front());
+      corners.emplace_back(hub + turn * (corners.front() - hub));
     }
   }
   return corners;

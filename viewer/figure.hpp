@@ -39,13 +39,18 @@ class Figure {
   [[nodiscard]] bool is_link(int body) const { return is_link_[body]; }
   [[nodiscard]] const Attachment& tip() const { return tip_; }
   [[nodiscard]] Vector3 position(const Attachment& where) const { return where.position(data()); }
+  [[nodiscard]] Vector3 base() const { return position({model().body_rootid[tip_.body]}); }
+  /// A point of the arm to take hold of: near the tip, and clear of what is drawn there.
+  [[nodiscard]] Vector3 handhold() const;
   /// The length of the chain up to the tip, and a push that the drives hold with ease. m, N
   [[nodiscard]] double reach() const { return reach_; }
   [[nodiscard]] double firm_push() const { return firm_push_; }
+  /// Of the driven joints.
+  [[nodiscard]] std::vector<Vector3> joint_axes() const;
   /// The common axis of a robot that moves in a plane.
   [[nodiscard]] std::optional<Vector3> plane_normal() const;
 
-  /// Corners of a box around each of the robot's geoms.
+  /// Corners of a box around each of the robot's geoms, and the circle that a lone joint sweeps.
   [[nodiscard]] std::vector<Vector3> outline() const;
   /// The nearest thing along a ray that can be dragged, unless scenery hides it.
   [[nodiscard]] std::optional<Pick> pick(const Ray& ray, const Frame& frame) const;

@@ -9,6 +9,8 @@
 #include <span>
 #include <string_view>
 
+#include "drivetwin/viewer/first_camera.hpp"
+
 namespace drivetwin::viewer {
 namespace {
 
@@ -42,36 +44,9 @@ bool has_scenery(const mjModel& model) {
 
 /// Under the robot's root, and below all of it.
 Vector3 place_floor(const Figure& figure) {
-  Vector3 centre(figure.data().xpos + 3 * figure.model().body_rootid[figure.tip().body]);
+  Vector3 centre = figure.base();
   for (const Vector3& corner : figure.outline()) centre.z() = std::min(centre.z(), corner.z());
   return centre - Vector3(0, 0, 0.006 * figure.reach());
-}
-
-/// The model's own view, put right where its author set none, or where it cuts the robot off.
-mjvCamera first_camera(const Figure& figure) {
-  mjvCamera camera;
-  mjv_defaultFreeCamera(&figure.model(), &camera);
-  if (camera.azimuth == 90 && camera.elevation == -45) {  // MuJoCo's default
-    camera.azimuth = figure.plane_normal() ? 70 : 140;
-    camera.elevation = -20;
-  }
-  const std::vector<Vector3> outline = figure.outline();
-  const auto fits = [&] {
-    const Lens lens(figure.model(), camera, {{-0.55, -0.5}, {1.1, 1}});
-    return std::ranges::all_of(outline, [&](const Vector3& corner) {
-      return std::abs(lens.pixel(corner).x()) < 0.5 && std::abs(lens.pixel(corner).y()) < 0.35;
-    });
-  };
-  if (fits()) return camera;
-  Vector3 low = outline.front();
-  Vector3 high = low;
-  for (const Vector3& corner : outline) {
-    low = low.cwiseMin(corner);
-    high = high.cwiseMax(corner);
-  }
-  Eigen::Map<Vector3>(std::data(camera.lookat)) = (low + high) / 2;
-  for (int step = 0; step < 100 && !fits(); ++step) camera.distance *= 1.05;
-  return camera;
 }
 
 }  // namespace
@@ -84,9 +59,11 @@ Stage::Stage(const Simulation& simulation) : figure_(simulation) {
   model.vis.quality.numquads = 1;
   model.vis.quality.numstacks = std::min(model.vis.quality.numstacks, 10);
   model.vis.quality.shadowsize = 2048;
-  if (model.nlight == 0) {  // as in every URDF; MuJoCo's headlight alone is dim
-    std::ranges::fill(model.vis.headlight.ambient, 0.35F);
-    std::ranges::fill(model.vis.headlight.diffuse, 0.7F);
+  // A URDF has no lamp, and a robot without its scene at most a weak one. MuJoCo's headlight is
+  // dim.
+  if (model.nlight == 0 || !has_scenery(model)) {
+    std::ranges::fill(model.vis.headlight.ambient, 0.3F);
+    std::ranges::fill(model.vis.headlight.diffuse, 0.65F);
   }
   figure_.pose(simulation.read("scene_position"));
   camera = home_ = first_camera(figure_);
