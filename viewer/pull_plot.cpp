@@ -64,7 +64,7 @@ void pull_plot(const LiveRun& live) {
   if (ImPlot::BeginPlot("##pulls", {-1, em(13.5F)},
                         ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs)) {
     const ImPlotAxisFlags fit = pulls.empty() ? 0 : ImPlotAxisFlags_AutoFit;
-    ImPlot::SetupAxes("mm", "N", fit, fit);
+    ImPlot::SetupAxes("mm along the force", "force, N", fit, fit);
     if (pulls.empty()) ImPlot::SetupAxesLimits(0, 95, 0, live.hand_limit, ImPlotCond_Always);
     for (const Pull* pull : pulls) {
       ImGui::PushID(pull);

@@ -12,6 +12,8 @@
 #include <initializer_list>
 #include <memory>
 
+#include "drivetwin/core/status.hpp"
+
 namespace drivetwin::viewer {
 namespace {
 
@@ -63,7 +65,7 @@ void set_style(float scale) {
   style.FontScaleDpi = scale;
 
   ImPlotStyle& plots = ImPlot::GetStyle();
-  plots.LineWeight = 1.6F * scale;
+  plots.LineWeight = 2 * scale;  // a thinner curve breaks up
   plots.PlotPadding = {2 * scale, 4 * scale};
   plots.PlotBorderSize = plots.MinorAlpha = 0;
   plots.MajorTickLen = plots.MinorTickLen = plots.PlotMinSize = {0, 0};
@@ -99,6 +101,16 @@ std::string controller_label(const std::string& choice) {
   std::string label = choice;
   std::ranges::replace(label, '_', ' ');
   label.front() = static_cast<char>(std::toupper(label.front()));
+  return label;
+}
+
+std::string status_label(std::uint32_t status) {
+  std::string label;
+  for (std::size_t i = 0; i < kStatusNames.size(); ++i) {
+    if ((status & bit(static_cast<Status>(i))) == 0) continue;
+    label += fmt::format("{}{}", label.empty() ? "" : ", ", kStatusNames.at(i));
+  }
+  std::ranges::replace(label, '_', ' ');
   return label;
 }
 

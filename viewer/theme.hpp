@@ -2,6 +2,7 @@
 
 #include <imgui.h>
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -28,6 +29,8 @@ inline ImVec4 to_float(ImU32 packed) { return ImGui::ColorConvertU32ToFloat4(pac
 /// Each controller has its colour, on its button, its ellipse and its curve.
 ImU32 controller_colour(const std::string& choice);
 std::string controller_label(const std::string& choice);
+/// The limits and faults in a drive's status, in words.
+std::string status_label(std::uint32_t status);
 
 /// Lengths are in units of the font's height, so that they follow the screen's scale.
 inline float em(float count) { return count * ImGui::GetFontSize(); }
