@@ -115,7 +115,7 @@ void App::advance(double seconds) {
 void App::lay_out() {
   Desk& desk = content_->desk;
   desk.arm = std::min(desk.arm, desk.show->arm_count() - 1);
-  const Pixel window(ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y);
+  const Pixel window = to_pixel(ImGui::GetIO().DisplaySize);
   const double side = std::round(em(20.8F));
   const double bar = std::round(ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().WindowPadding.y);
   const double scopes = desk.scopes_open ? std::round(0.36 * window.y()) : 0;

@@ -8,7 +8,9 @@
 namespace drivetwin::viewer {
 
 Arm::Arm(std::shared_ptr<Experiment> experiment)
-    : experiment_(std::move(experiment)), history_(simulation()), figure_(simulation()) {}
+    : experiment_(std::move(experiment)), history_(simulation()), figure_(simulation()) {
+  history_.keep(present());
+}
 
 void Arm::advance(Tick end) {
   if (end <= simulation().tick()) return;
@@ -65,20 +67,21 @@ void Arm::choose_controller(const std::string& choice) {
   experiment_->set(settings);
 }
 
-void Arm::hold(const std::optional<Attachment>& where, const Vector3& anchor) {
-  if (!where) {
-    grip_.reset();
-  } else if (grip_) {
-    grip_->anchor = anchor;
-  } else {
-    figure_.pose(simulation().read("scene_position"));
-    grip_ = Grip{*where, figure_.position(*where), anchor};
-    if (figure_.is_link(where->body)) begin_pull();
+void Arm::hold(const std::optional<Grip>& grip) {
+  if (grip && grip_) {
+    grip_->anchor = grip->anchor;
+    return;
   }
+  grip_ = grip;
+  if (!grip_) return;
+  figure_.pose(simulation().read("scene_position"));
+  grip_->origin = figure_.position(grip_->where);  // the other arm may be the one that was grabbed
+  if (figure_.is_link(grip_->where.body)) begin_pull();
 }
 
 Frame Arm::present() const {
   Frame frame(simulation());
+  frame.controller = controller();
   frame.grip = grip_;
   frame.weight = weight;
   return frame;
@@ -94,7 +97,7 @@ void Arm::begin_pull() {
 
 void Arm::sample_pull(const Frame& frame) {
   if (!frame.grip || frame.pushes.empty()) return;
-  if (pulls_.empty() || pulls_.back().controller() != controller()) begin_pull();
+  if (pulls_.empty() || pulls_.back().controller() != frame.controller) begin_pull();
   figure_.pose(frame.pose);
   const Vector3 point = figure_.position(frame.grip->where);
   const PointForce hand = std::ranges::min(

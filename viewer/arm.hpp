@@ -22,12 +22,13 @@ class Arm {
   /// One of `controller_choices`, or the user's own. Each keeps the gains that it last had.
   void choose_controller(const std::string& choice);
   /// Begins a pull, follows the cursor, or with nothing ends it.
-  void hold(const std::optional<Attachment>& where, const Vector3& anchor);
+  void hold(const std::optional<Grip>& grip);
 
   [[nodiscard]] Experiment& experiment() const { return *experiment_; }
   [[nodiscard]] const Simulation& simulation() const { return experiment_->simulation(); }
   [[nodiscard]] std::string controller() const;
   [[nodiscard]] bool has_own_controller() const;
+  [[nodiscard]] bool has_switched() const { return own_controller_ || !gains_.empty(); }
   [[nodiscard]] Frame present() const;
   [[nodiscard]] History& history() { return history_; }
   [[nodiscard]] const History& history() const { return history_; }

@@ -30,4 +30,6 @@ bool is_mode(const std::string& choice) {
   return std::count(first, first + kModeCount, choice) > 0;
 }
 
+std::string contrast_to(const std::string& choice) { return choice == "soft" ? "precise" : "soft"; }
+
 }  // namespace drivetwin::viewer

@@ -16,5 +16,7 @@ const std::vector<std::string>& controller_choices();
 /// One of those, or `kOwnController`.
 std::string chosen_controller(const Experiment& experiment);
 bool is_mode(const std::string& choice);
+/// The mode that feels most unlike this choice.
+std::string contrast_to(const std::string& choice);
 
 }  // namespace drivetwin::viewer

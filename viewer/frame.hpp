@@ -14,6 +14,8 @@ struct Grip {
   Attachment where;
   Vector3 origin;  // where that point was when it was grabbed
   Vector3 anchor;
+  /// Where the spring is stretched from, if not from the point as it moves.
+  std::optional<Vector3> base;
 };
 
 /// All that is drawn of one robot and its surroundings at one moment.
@@ -26,6 +28,7 @@ struct Frame {
   double time;
   List pose;  // all of MuJoCo's coordinates
   Vector target;
+  std::string controller;  // among the choices; a log does not say
   ControllerReport report;
   std::vector<Surface> surfaces;
   std::vector<PointForce> pushes;

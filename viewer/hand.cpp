@@ -11,10 +11,12 @@ List to_setting(const Vector3& point) {
   return {rounded.begin(), rounded.end()};
 }
 
-Hand::Hand(Pick pick, std::string name, double limit, const Frame& frame, Figure& figure)
+Hand::Hand(Pick pick, std::string name, double limit, bool shared, const Frame& frame,
+           Figure& figure)
     : pick_(std::move(pick)),
       name_(std::move(name)),
       limit_(limit),
+      shared_(shared && pick_.kind == Pick::Kind::link),
       start_(frame),
       figure_(&figure),
       cursor_(pick_.point),
@@ -26,9 +28,21 @@ std::string Hand::key(std::string_view field) const {
   return fmt::format("push.{}.{}", name_, field);
 }
 
-std::optional<Attachment> Hand::held() const {
-  const bool spring = pick_.kind == Pick::Kind::link || pick_.kind == Pick::Kind::loose_body;
-  return spring ? std::optional(pick_.where) : std::nullopt;
+double Hand::stiffness() const {
+  // A shared spring does not slacken as a link follows. Were it as stiff, a soft arm would fly off.
+  constexpr double kSharedStretch = 0.5;  // of the reach
+  return limit_ / ((shared_ ? kSharedStretch : kFirmStretch) * figure_->reach());
+}
+
+Settings::value_type Hand::stretch() const {
+  if (!shared_) return {key("anchor"), to_setting(anchor_)};
+  return {key("force"), to_setting(stiffness() * (anchor_ - pick_.point))};
+}
+
+std::optional<Grip> Hand::grip() const {
+  if (pick_.kind != Pick::Kind::link && pick_.kind != Pick::Kind::loose_body) return std::nullopt;
+  return Grip{pick_.where, pick_.point, anchor_,
+              shared_ ? std::optional(pick_.point) : std::nullopt};
 }
 
 std::optional<Vector> Hand::goal() const {
@@ -44,29 +58,30 @@ void Hand::aim(const Ray& cursor) {
 }
 
 Settings Hand::grab() const {
-  if (!held()) return {};
+  if (!grip()) return {};
   constexpr double kDampingTime = 0.05;  // s
-  const double stiffness = limit_ / (kFirmStretch * figure_->reach());
   const char* body = mj_id2name(&figure_->model(), mjOBJ_BODY, pick_.where.body);
   // A site outranks a body of the same name.
   const bool named = body != nullptr && mj_name2id(&figure_->model(), mjOBJ_SITE, body) < 0;
-  return {{key("at"), named ? std::string(body) : fmt::format("#{}", pick_.where.body)},
-          {key("point"), to_setting(Vector3(pick_.where.offset.data()))},
-          {key("anchor"), to_setting(anchor_)},
-          {key("stiffness"), stiffness},
-          {key("damping"), stiffness * kDampingTime},
-          {key("limit"), limit_}};
+  Settings settings{{key("at"), named ? std::string(body) : fmt::format("#{}", pick_.where.body)},
+                    {key("point"), to_setting(Vector3(pick_.where.offset.data()))},
+                    {key("limit"), limit_},
+                    stretch()};
+  if (shared_) return settings;
+  settings.emplace_back(key("stiffness"), stiffness());
+  settings.emplace_back(key("damping"), stiffness() * kDampingTime);
+  return settings;
 }
 
 Settings Hand::follow(const Simulation& simulation, double seconds) {
-  if (held()) return move_anchor(seconds);
+  if (grip()) return move_anchor(seconds);
   if (pick_.kind == Pick::Kind::surface) return move_surface(simulation, seconds);
   return simulation.time() < moving_until_ ? Settings() : move_target(simulation);
 }
 
 Settings Hand::release(const Simulation& simulation) {
   if (pick_.kind == Pick::Kind::target) return move_target(simulation);
-  if (!held()) return {};
+  if (!grip()) return {};
   const Tick length = simulation.tick() - to_ticks(start_.time);
   return {{key("duration"), to_seconds(std::max<Tick>(length, 1))}};
 }
@@ -76,7 +91,7 @@ Settings Hand::move_anchor(double seconds) {
   const List before = to_setting(anchor_);
   anchor_ += (cursor_ - anchor_) * -std::expm1(-seconds / kLag);
   if (to_setting(anchor_) == before) return {};
-  return {{key("anchor"), to_setting(anchor_)}};
+  return {stretch()};
 }
 
 Settings Hand::move_surface(const Simulation& simulation, double seconds) {

@@ -14,7 +14,9 @@ inline constexpr double kFirmStretch = 0.2;
 class Hand {
  public:
   /// `name` is that of the push, if it makes one. `limit` caps its force, in N.
-  Hand(Pick pick, std::string name, double limit, const Frame& frame, Figure& figure);
+  /// A `shared` drag on a link stretches the spring from where the point was grabbed. Its force
+  /// then does not depend on how the link gives way, and so is the same for every arm.
+  Hand(Pick pick, std::string name, double limit, bool shared, const Frame& frame, Figure& figure);
 
   void aim(const Ray& cursor);
   /// The edits for taking hold, for the next `seconds` of wall time, and for letting go.
@@ -22,14 +24,16 @@ class Hand {
   [[nodiscard]] Settings follow(const Simulation& simulation, double seconds);
   [[nodiscard]] Settings release(const Simulation& simulation);
 
-  /// The point that the spring pulls at, unless this drag moves a surface or the target.
-  [[nodiscard]] std::optional<Attachment> held() const;
-  [[nodiscard]] const Vector3& anchor() const { return anchor_; }
+  /// Nothing if this drag moves a surface or the target.
+  [[nodiscard]] std::optional<Grip> grip() const;
   /// The joint positions to which the target is being dragged.
   [[nodiscard]] std::optional<Vector> goal() const;
 
  private:
   [[nodiscard]] std::string key(std::string_view field) const;
+  [[nodiscard]] double stiffness() const;
+  /// The setting that follows the cursor: the anchor or, in a shared drag, the force.
+  [[nodiscard]] Settings::value_type stretch() const;
   Settings move_anchor(double seconds);
   Settings move_surface(const Simulation& simulation, double seconds);
   Settings move_target(const Simulation& simulation);
@@ -37,6 +41,7 @@ class Hand {
   Pick pick_;
   std::string name_;
   double limit_;
+  bool shared_;
   Frame start_;
   Figure* figure_;
   Vector3 cursor_;

@@ -24,7 +24,6 @@ History::History(const Simulation& simulation) : stride_(kTickRate / 1000) {
   while (to_ticks(kHistoryTime) / stride_ > most_rows) stride_ *= 2;
   recording_ = Recording(names, to_ticks(kHistoryTime) / stride_);
   detail_ = Recording(names, std::min(to_ticks(kDetailTime), most_rows));
-  keep(Frame(simulation));
 }
 
 void History::record(Experiment& experiment, Tick end) {

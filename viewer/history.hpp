@@ -16,6 +16,7 @@ inline constexpr Tick kFrameTicks = 200;    // between frames that are kept
 /// less for a robot with many joints, and frames to draw.
 class History {
  public:
+  /// It needs a first frame before it is read.
   explicit History(const Simulation& simulation);
 
   /// Runs the experiment up to `end` and keeps its samples, also if it throws.

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <utility>
 
+#include "drivetwin/viewer/choices.hpp"
+
 namespace drivetwin::viewer {
 
 LiveRun::LiveRun(std::shared_ptr<Experiment> experiment) : figure_(experiment->simulation()) {
@@ -104,8 +106,21 @@ void LiveRun::set_side_by_side(bool on) {
   Arm second(std::make_shared<Experiment>(arm(0).experiment()));
   second.weight = arm(0).weight;
   second.history() = arm(0).history();
-  second.choose_controller(second.controller() == "soft" ? "precise" : "soft");
+  second.choose_controller(contrast_to(second.controller()));
   arms_.push_back(std::move(second));
+}
+
+void LiveRun::choose_controller(int index, const std::string& choice) {
+  cursor_.reset();
+  arm(index).choose_controller(choice);
+}
+
+std::optional<std::string> LiveRun::suggestion() const {
+  constexpr int kMostPushes = 3;  // whoever goes on pushing wants this controller
+  const Arm& first = arm(0);
+  const bool exploring = arm_count() == 1 && !first.has_switched() && push_count_ <= kMostPushes;
+  if (!exploring || first.pulls().empty() || !is_mode(first.controller())) return std::nullopt;
+  return contrast_to(first.controller());
 }
 
 void LiveRun::set(const Settings& settings) {
@@ -132,9 +147,9 @@ void LiveRun::grab(const Pick& pick) {
       surfaces_back_.emplace_back(key, surface.point);
     }
   }
-  Hand hand(pick, new_push_name("hand"), hand_limit, arm(0).present(), figure_);
+  Hand hand(pick, new_push_name("hand"), hand_limit, arm_count() == 2, arm(0).present(), figure_);
   set(hand.grab());
-  for (Arm& each : arms_) each.hold(hand.held(), hand.anchor());
+  for (Arm& each : arms_) each.hold(hand.grip());
   hand_ = std::move(hand);
 }
 
@@ -145,13 +160,13 @@ void LiveRun::drag(const Ray& cursor) {
 void LiveRun::follow_hand(double seconds) {
   if (!hand_) return;
   set(hand_->follow(simulation(0), seconds));
-  for (Arm& each : arms_) each.hold(hand_->held(), hand_->anchor());
+  for (Arm& each : arms_) each.hold(hand_->grip());
 }
 
 void LiveRun::release() {
   std::optional<Hand> hand = std::exchange(hand_, std::nullopt);
   if (!hand) return;
-  for (Arm& each : arms_) each.hold(std::nullopt, hand->anchor());
+  for (Arm& each : arms_) each.hold(std::nullopt);
   set(hand->release(simulation(0)));
 }
 

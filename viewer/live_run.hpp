@@ -37,6 +37,10 @@ class LiveRun : public Show {
   [[nodiscard]] const Arm& arm(int index) const { return arms_[index]; }
   /// Adds a copy of the first arm under a contrasting controller, or takes it away.
   void set_side_by_side(bool on);
+  /// Like any edit, it returns from the past.
+  void choose_controller(int index, const std::string& choice);
+  /// The mode to try next, for a user who has dragged the arm and never changed its controller.
+  [[nodiscard]] std::optional<std::string> suggestion() const;
   /// Edits every arm.
   void set(const Settings& settings);
 

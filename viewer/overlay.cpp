@@ -25,27 +25,47 @@ Overlay::Overlay(const Lens& lens, Figure& figure, const Frame& frame)
   figure.pose(frame.pose);
   const Viewport& view = lens.viewport();
   list_->PushClipRect(to_screen(view.corner), to_screen(view.corner + view.size));
+  layers_.Split(list_, 2);
 }
 
-Overlay::~Overlay() { list_->PopClipRect(); }
+Overlay::~Overlay() {
+  layers_.Merge(list_);
+  list_->PopClipRect();
+}
+
+void Overlay::keep_clear(const Pixel& centre, double radius) {
+  keep_clear({centre - Pixel::Constant(radius), Pixel::Constant(2 * radius)});
+}
+
+Viewport Overlay::free_place(const Viewport& wanted, double step) const {
+  const Viewport& view = lens_.viewport();
+  const double lowest = view.corner.y() + view.size.y() - wanted.size.y();
+  for (const double way : {step, -step}) {
+    for (Viewport box = wanted; view.corner.y() <= box.corner.y() && box.corner.y() <= lowest;
+         box.corner.y() += way) {
+      const auto covers = [&](const Viewport& other) { return overlap(box, other); };
+      if (std::ranges::none_of(taken_, covers)) return box;
+    }
+  }
+  return wanted;
+}
 
 void Overlay::label(const Pixel& where, const Pixel& direction, const std::string& text,
                     ImU32 tint) {
-  const ImVec2 extent = ImGui::CalcTextSize(text.c_str());
   const Pixel padding(em(0.45F), em(0.2F));
-  Viewport box{.size = Pixel(extent.x, extent.y) + 2 * padding};
+  Viewport box{.size = to_pixel(ImGui::CalcTextSize(text.c_str())) + 2 * padding};
   const Pixel away = direction.normalized();
   box.corner = where + em(0.6F) * away + (away - Pixel::Ones()).cwiseProduct(box.size) / 2;
   const Viewport& view = lens_.viewport();
   box.corner = box.corner.cwiseMax(view.corner).cwiseMin(view.corner + view.size - box.size);
-  while (std::ranges::any_of(labels_, [&](const Viewport& other) { return overlap(box, other); })) {
-    box.corner.y() += away.y() < 0 ? -2 : 2;
-  }
+  box = free_place(box, away.y() < 0 ? -2 : 2);
   box.corner = box.corner.array().round();
-  labels_.push_back(box);
+  keep_clear(box);
+  layers_.SetCurrentChannel(list_, 1);
   list_->AddRectFilled(to_screen(box.corner), to_screen(box.corner + box.size),
                        faded(colour::kPanel, 0.85F), em(0.35F));
   list_->AddText(to_screen(box.corner + padding), tint, text.c_str());
+  layers_.SetCurrentChannel(list_, 0);
 }
 
 void Overlay::arrow(const PointForce& force, ImU32 tint, float width, const std::string& text) {
@@ -78,9 +98,11 @@ void Overlay::pushes() {
   std::optional<Vector3> held;
   if (frame_.grip) {
     held = figure_.position(frame_.grip->where);
-    dashes(lens_.pixel(*held), lens_.pixel(frame_.grip->anchor), faded(colour::kPush, 0.6F));
+    dashes(lens_.pixel(frame_.grip->base.value_or(*held)), lens_.pixel(frame_.grip->anchor),
+           faded(colour::kPush, 0.6F));
     list_->AddCircle(to_screen(lens_.pixel(frame_.grip->anchor)), em(0.45F), colour::kPush, 0,
                      em(0.1F));
+    keep_clear(lens_.pixel(frame_.grip->anchor), em(0.5F));
   }
   for (const PointForce& push : frame_.pushes) {
     std::string text = quantity(push.force.norm(), "N");
@@ -131,7 +153,8 @@ void Overlay::ring(const Vector3& centre, const Vector3& first, const Vector3& s
   list_->AddPolyline(corners.data(), kCorners, faded(tint, 0.85F), ImDrawFlags_Closed, em(0.1F));
 }
 
-void Overlay::ellipse(ImU32 tint) {
+void Overlay::ellipse() {
+  const ImU32 tint = controller_colour(frame_.controller);
   const std::vector<StiffnessAxis> axes = figure_.stiffness_axes(frame_.report);
   if (axes.empty()) return;
   // Axes go with the root of the stiffness, as the forces of equal stored energy do. The size of
@@ -165,6 +188,7 @@ void Overlay::target(const Pixel& marker, const Pixel& knob, bool hovered) {
   list_->AddLine(to_screen(marker), to_screen(knob - along), faded(tint, 0.35F), em(0.07F));
   list_->AddCircle(to_screen(knob), em(0.45F), tint, 0, em(0.1F));
   list_->AddCircleFilled(to_screen(knob), em(0.2F), tint);
+  keep_clear(knob, em(0.5F));
   label(knob, {0, -1}, hovered ? "Drag to move the target" : "target",
         hovered ? colour::kText : colour::kDim);
 }
@@ -175,6 +199,7 @@ void Overlay::invitation(const Vector3& point) {
   list_->AddCircleFilled(to_screen(centre), em(0.4F), colour::kPush);
   list_->AddCircle(to_screen(centre), em(0.5F + 1.4F * pulse), faded(colour::kPush, 1 - pulse), 0,
                    em(0.16F));
+  keep_clear(centre, em(0.5F));
   ImGui::PushFont(nullptr, 1.2F * ImGui::GetStyle().FontSizeBase);
   label(centre - Pixel(0, em(1.2F)), {0, -1}, "Drag the arm", colour::kPush);
   ImGui::PopFont();

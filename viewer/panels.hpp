@@ -7,7 +7,8 @@
 namespace drivetwin::viewer {
 
 /// Parts of the window, laid out anew in each frame.
-void controller_picker(Desk& desk, int arm, const Viewport& scene);
+/// The picker lights the button of `chosen`, and returns the place that it covers.
+Viewport controller_picker(Desk& desk, int arm, const std::string& chosen, const Viewport& scene);
 void notices(Desk& desk, const Viewport& scene);
 void time_bar(Desk& desk, const Viewport& place);
 void sidebar(Desk& desk, const Viewport& place);

@@ -1,5 +1,6 @@
 // What floats over the scene.
 
+#include <algorithm>
 #include <utility>
 
 #include "drivetwin/viewer/choices.hpp"
@@ -17,8 +18,8 @@ std::string describe(const std::string& choice) {
   return fmt::format("The controller '{}'", choice);
 }
 
-void choice_button(Desk& desk, int arm, const std::string& choice, int number, ImVec2 size) {
-  const bool lit = desk.live->arm(arm).controller() == choice;
+void choice_button(Desk& desk, int arm, const std::string& choice, bool lit, int number,
+                   ImVec2 size) {
   const bool clicked = lit_button(controller_label(choice), lit, controller_colour(choice), size);
   const bool has_key = number <= 9;
   tooltip(describe(choice) +
@@ -26,7 +27,7 @@ void choice_button(Desk& desk, int arm, const std::string& choice, int number, I
   const ImGuiKeyChord key = (ImGuiKey_0 + number) | (arm == 0 ? 0 : ImGuiMod_Shift);
   if (!clicked && !(has_key && pressed(key))) return;
   desk.arm = arm;
-  desk.later([&desk, arm, choice] { desk.live->arm(arm).choose_controller(choice); });
+  desk.later([&desk, arm, choice] { desk.live->choose_controller(arm, choice); });
 }
 
 void notice_plate(const char* name, const Pixel& where, const std::string& words, ImU32 tint) {
@@ -35,6 +36,16 @@ void notice_plate(const char* name, const Pixel& where, const std::string& words
   text(words, tint);
   ImGui::PopTextWrapPos();
   ImGui::End();
+}
+
+std::uint32_t present_faults(const Desk& desk) {
+  std::uint32_t all = 0;
+  for (int arm = 0; desk.live != nullptr && arm < desk.show->arm_count(); ++arm) {
+    for (const double status : desk.show->simulation(arm).read("status")) {
+      all |= static_cast<std::uint32_t>(status);
+    }
+  }
+  return all & kFaults;
 }
 
 /// A Python error goes on with its whole stack, which from a notebook would hide the scene.
@@ -49,16 +60,17 @@ std::string first_lines(const std::string& message) {
 
 }  // namespace
 
-void controller_picker(Desk& desk, int arm, const Viewport& scene) {
+Viewport controller_picker(Desk& desk, int arm, const std::string& chosen, const Viewport& scene) {
   std::vector<std::string> choices = controller_choices();
   if (desk.live->arm(arm).has_own_controller()) choices.emplace_back(kOwnController);
   begin_plate(arm == 0 ? "first" : "second", scene.corner + Pixel(scene.size.x() / 2, em(0.8F)),
               {0.5F, 0});
-  const float base = ImGui::GetStyle().FontSizeBase;
-  const ImVec2 large(em(6.8F), em(2.3F));
+  const float fit = std::min(1.0F, static_cast<float>(scene.size.x()) / em(24));
+  const float base = fit * ImGui::GetStyle().FontSizeBase;
+  const ImVec2 large(fit * em(6.8F), fit * em(2.3F));
   const float gap = ImGui::GetStyle().ItemSpacing.x;
   const auto others = static_cast<float>(choices.size() - kModeCount);
-  const ImVec2 small((kModeCount * (large.x + gap)) / others - gap, em(1.45F));
+  const ImVec2 small((kModeCount * (large.x + gap)) / others - gap, fit * em(1.45F));
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
   for (int i = 0; std::cmp_less(i, choices.size()); ++i) {
     const bool mode = i < kModeCount;
@@ -66,34 +78,32 @@ void controller_picker(Desk& desk, int arm, const Viewport& scene) {
     ImGui::PushFont(nullptr, base * (mode ? 1.2F : 0.9F));
     ImGui::PushStyleColor(ImGuiCol_Text, mode ? colour::kText : colour::kDim);
     ImGui::PushStyleColor(ImGuiCol_Button, mode ? colour::kControl : 0);
-    choice_button(desk, arm, choices[i], i + 1, mode ? large : small);
+    choice_button(desk, arm, choices[i], choices[i] == chosen, i + 1, mode ? large : small);
     ImGui::PopStyleColor(2);
     ImGui::PopFont();
   }
   ImGui::PopStyleVar();
+  Viewport plate{to_pixel(ImGui::GetWindowPos()), to_pixel(ImGui::GetWindowSize())};
   ImGui::End();
+  if (const std::optional<std::string> next = desk.live->suggestion()) {
+    plate.size.y() += em(2.4F);
+    notice_plate("suggestion", plate.corner + Pixel(plate.size.x() / 2, plate.size.y()),
+                 fmt::format("Now choose {}, and drag again", controller_label(*next)),
+                 colour::kPush);
+  }
+  return plate;
 }
 
 void notices(Desk& desk, const Viewport& scene) {
   constexpr double kNoticeTime = 6;  // s
   const Pixel foot = scene.corner + Pixel(scene.size.x() / 2, scene.size.y() - em(0.8F));
-  std::string faults;
-  for (int arm = 0; desk.live != nullptr && arm < desk.show->arm_count(); ++arm) {
-    for (const double status : desk.show->simulation(arm).read("status")) {
-      for (std::size_t i = 0; i < kStatusNames.size(); ++i) {
-        const auto kind = static_cast<Status>(i);
-        if (is_fault(kind) && (static_cast<std::uint32_t>(status) & bit(kind)) != 0) {
-          faults = kStatusNames.at(i);
-        }
-      }
-    }
-  }
   if (!desk.error.empty()) {
     notice_plate("error", foot, "Paused: " + first_lines(desk.error), colour::kAlarm);
   } else if (!desk.notice.empty() && desk.notice_age < kNoticeTime) {
     notice_plate("notice", foot, desk.notice, colour::kText);
-  } else if (!faults.empty()) {
-    notice_plate("fault", foot, fmt::format("Drive fault: {}. Press C to clear it.", faults),
+  } else if (const std::uint32_t faults = present_faults(desk); faults != 0) {
+    notice_plate("fault", foot,
+                 fmt::format("Drive fault: {}. Press C to clear it.", status_label(faults)),
                  colour::kAlarm);
   }
 }

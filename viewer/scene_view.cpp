@@ -8,7 +8,7 @@
 namespace drivetwin::viewer {
 namespace {
 
-Pixel cursor() { return {ImGui::GetMousePos().x, ImGui::GetMousePos().y}; }
+Pixel cursor() { return to_pixel(ImGui::GetMousePos()); }
 
 /// Never while it is over a panel, or while a drag that began on one lasts.
 bool cursor_is_in(const Viewport& view) {
@@ -60,20 +60,15 @@ void SceneView::draw_arm(Desk& desk, int arm) {
   const TargetHandle handle = target_handle(frame, lens);
   Figure& figure = stage_.figure();
   Overlay overlay(lens, figure, frame);
-  if (desk.layers.ellipse) {
-    overlay.ellipse(
-        controller_colour(desk.live != nullptr ? desk.live->arm(arm).controller() : ""));
-  }
   if (desk.live != nullptr) {
-    controller_picker(desk, arm, views_[arm]);
+    overlay.keep_clear(controller_picker(desk, arm, frame.controller, views_[arm]));
     if (desk.layers.target && !frame.grip) {
       overlay.target(lens.pixel(handle.point), handle.knob,
                      hovered && hovered->kind == Pick::Kind::target);
     }
-    if (!touched_ && arm == 0)
-      overlay.invitation(figure.position({figure.tip().body}) * 0.45 +
-                         figure.position(figure.tip()) * 0.55);
+    if (!touched_ && arm == 0) overlay.invitation(figure.handhold());
   }
+  if (desk.layers.ellipse) overlay.ellipse();
   overlay.pushes();
   if (desk.layers.contacts) overlay.contacts();
   if (desk.layers.estimate) overlay.estimate();

@@ -1,6 +1,3 @@
-#include <array>
-#include <utility>
-
 #include "drivetwin/viewer/panels.hpp"
 #include "drivetwin/viewer/widgets.hpp"
 
@@ -40,7 +37,7 @@ void disturbances(Desk& desk) {
 
 void comparison(Desk& desk) {
   const bool two = desk.live->arm_count() == 2;
-  if (command("Side by side", ImGuiKey_D, "A second arm, which gets the same pushes",
+  if (command("Side by side", ImGuiKey_D, "A second arm, which gets the same forces",
               share_of_line(two ? 3 : 1), two)) {
     desk.arm = 0;
     desk.later([&desk, two] { desk.live->set_side_by_side(!two); });

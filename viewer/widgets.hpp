@@ -12,6 +12,8 @@ inline ImVec2 to_screen(const Pixel& pixel) {
   return {static_cast<float>(pixel.x()), static_cast<float>(pixel.y())};
 }
 
+inline Pixel to_pixel(ImVec2 place) { return {place.x, place.y}; }
+
 /// Fixed parts of the window, and plates that float over the scene. Close both with ImGui::End.
 void begin_panel(const char* name, const Viewport& place, ImGuiWindowFlags flags = 0);
 /// `pivot` is the point of the plate that lies at `where`: (0, 0) for its top left corner.

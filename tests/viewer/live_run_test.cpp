@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -155,6 +156,31 @@ TEST_F(FreeArm, ScrubsBackAMinuteAndHoldsNoMore) {
   EXPECT_NEAR(experiment.simulation().time(), 71, 1e-9);
 }
 
+TEST_F(FreeArm, ThePastIsShownWithTheControllerThatItHad) {
+  live.choose_controller(0, "precise");
+  wait(0.2);
+  live.choose_controller(0, "soft");
+  wait(0.2);
+  live.seek(0.1);
+  EXPECT_EQ(live.frame(0).controller, "precise");
+  live.choose_controller(0, "pid");
+  EXPECT_EQ(live.frame(0).controller, "pid");
+}
+
+TEST_F(Playground, SoftIsSuggestedFromTheFirstDragToTheFirstSwitch) {
+  EXPECT_FALSE(live.suggestion());
+  drag(tip(), {0, 0, 0.1});
+  live.release();
+  EXPECT_EQ(live.suggestion(), "soft");
+  live.arm(0).choose_controller("soft");
+  EXPECT_FALSE(live.suggestion());
+}
+
+TEST_F(Playground, ASuggestionThatIsIgnoredGoesAway) {
+  for (int i = 0; i < 4; ++i) drag(tip(), {0, 0, 0.1});
+  EXPECT_FALSE(live.suggestion());
+}
+
 TEST_F(Playground, TwoArmsUnderOneControllerMoveAlike) {
   wait(0.1);
   live.set_side_by_side(true);
@@ -165,6 +191,29 @@ TEST_F(Playground, TwoArmsUnderOneControllerMoveAlike) {
   wait(0.5);
   EXPECT_GT((tip(0) - start).norm(), 0.02);
   EXPECT_EQ(tip(0), tip(1));
+}
+
+TEST_F(Playground, TwoArmsGetTheSameForceHoweverTheyGiveWay) {
+  wait(0.1);
+  live.set_side_by_side(true);
+  live.toggle_weight();  // parts them, so that they are not grabbed at one place
+  wait(1);
+  const std::array start{tip(0), tip(1)};
+  drag(start[0], {0, 0, 0.35});
+  for (int i = 0; i < 100; ++i) {
+    live.advance(0.02);
+    ASSERT_EQ(read("push_force", 0), read("push_force", 1));
+  }
+  EXPECT_LT((read("push_force") - Vector3(0, 0, 50)).norm(), 0.1);
+  EXPECT_GT((tip(1) - start[1]).norm(), 10 * (tip(0) - start[0]).norm());
+  live.drag(towards(start[0] + Vector3(0, 0, 1)));
+  wait(0.3);
+  EXPECT_NEAR(read("push_force", 1).norm(), live.hand_limit, 1e-9);
+  live.release();
+  wait(0.1);
+  Experiment again(live.scenario(1));
+  again.advance(live.simulation(1).tick());
+  EXPECT_EQ(again.simulation().read("scene_position"), live.frame(1).pose);
 }
 
 TEST_F(Playground, TheWallCanBePushedIntoTheArm) {

@@ -1,7 +1,5 @@
 """The real window, worked with real mouse and key events."""
 
-import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -11,16 +9,14 @@ import pandas as pd
 import pytest
 
 import drivetwin as dt
-from viewer.desktop import Desktop, xdotool
+from viewer.desktop import Desktop, has_display, xdotool
 
 pytest.importorskip("drivetwin._viewer")
-pytestmark = pytest.mark.skipif(
-    not (os.environ.get("DISPLAY") and shutil.which("xdotool")),
-    reason="needs a display and xdotool, which ./dev test provides",
-)
+pytestmark = pytest.mark.skipif(not has_display(), reason="./dev test provides a display")
 
 SOFT_BUTTON = (374, 36)
 SIDEBAR = (1100, 640)
+PRECISE_BLUE, SOFT_GREEN = (96, 168, 255), (84, 220, 178)
 WALL, TOOL_RADIUS = 1.21, 0.03
 
 
@@ -102,7 +98,7 @@ def test_a_panel_keeps_the_mouse_from_the_scene(desktop):
     assert desktop.pixel(desktop.tip()) == pytest.approx(tip, abs=1)
 
 
-def test_the_second_arm_is_dragged_too(desktop):
+def test_the_second_arm_gets_the_same_force(desktop):
     desktop.key("d")
     start = desktop.tip(1)
     desktop.grab(desktop.pixel(start, 1))
@@ -110,6 +106,7 @@ def test_the_second_arm_is_dragged_too(desktop):
     desktop.wait(1)
     precise, soft = (desktop.tip(arm)[2] - start[2] for arm in (0, 1))
     assert soft > 10 * precise > 0.02
+    np.testing.assert_array_equal(desktop.read("push_force", 0), desktop.read("push_force", 1))
 
 
 def test_a_failing_controller_pauses_and_leaves_the_simulation_usable(open_window):
@@ -138,6 +135,14 @@ def test_a_tap_suits_the_weakest_drive(open_window):
         desktop.key("t")
         desktop.until(lambda: np.any(desktop.read("push_force")))
         assert np.linalg.norm(desktop.read("push_force")) == pytest.approx(40)
+
+
+def test_both_pickers_fit_the_smallest_window():
+    with Desktop(dt.load("playground"), size=(800, 500), quality="plain") as desktop:
+        desktop.key("d")
+        top = np.asarray(desktop.screenshot().convert("RGB"))[22]
+    lit = [np.all(top == colour, axis=1).nonzero()[0] for colour in (PRECISE_BLUE, SOFT_GREEN)]
+    assert lit[0].max() < 244 < lit[1].min()  # the line between the two scenes
 
 
 def test_a_bad_file_is_named_and_the_run_goes_on(desktop, tmp_path):
