@@ -67,7 +67,7 @@ def side_by_side():
         desktop.move(np.array([1100, 700]), 0.2)
         desktop.wait(0.6)
         desktop.frame_time = 0.04
-        pull(desktop, [0, 0, -0.6], 2, 0.8)
+        pull(desktop, [0, 0, -0.3], 2, 0.8)
         save(desktop.screenshot(), "side_by_side.png")
 
 
