@@ -65,11 +65,13 @@ Viewport controller_picker(Desk& desk, int arm, const std::string& chosen, const
   if (desk.live->arm(arm).has_own_controller()) choices.emplace_back(kOwnController);
   begin_plate(arm == 0 ? "first" : "second", scene.corner + Pixel(scene.size.x() / 2, em(0.8F)),
               {0.5F, 0});
-  const float fit = std::min(1.0F, static_cast<float>(scene.size.x()) / em(24));
-  const float base = fit * ImGui::GetStyle().FontSizeBase;
-  const ImVec2 large(fit * em(6.8F), fit * em(2.3F));
-  const float gap = ImGui::GetStyle().ItemSpacing.x;
   const auto others = static_cast<float>(choices.size() - kModeCount);
+  const float width = em(1.7F * others);  // of a mode's button, so that the names below them fit
+  const float room = static_cast<float>(scene.size.x()) - em(3);
+  const float fit = std::min(1.0F, room / (kModeCount * width));
+  const float base = fit * ImGui::GetStyle().FontSizeBase;
+  const ImVec2 large(fit * width, fit * em(2.3F));
+  const float gap = ImGui::GetStyle().ItemSpacing.x;
   const ImVec2 small((kModeCount * (large.x + gap)) / others - gap, fit * em(1.45F));
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
   for (int i = 0; std::cmp_less(i, choices.size()); ++i) {

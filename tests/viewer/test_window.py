@@ -16,7 +16,7 @@ pytestmark = pytest.mark.skipif(not has_display(), reason="./dev test provides a
 
 SOFT_BUTTON = (374, 36)
 SIDEBAR = (1100, 640)
-PRECISE_BLUE, SOFT_GREEN = (96, 168, 255), (84, 220, 178)
+PRECISE_BLUE, SOFT_GREEN, ADMITTANCE_GREEN = (96, 168, 255), (84, 220, 178), (175, 220, 120)
 WALL, TOOL_RADIUS = 1.21, 0.03
 
 
@@ -137,12 +137,25 @@ def test_a_tap_suits_the_weakest_drive(open_window):
         assert np.linalg.norm(desktop.read("push_force")) == pytest.approx(40)
 
 
+def lit_columns(desktop, colour):
+    """Where the picker has that colour."""
+    top = np.asarray(desktop.screenshot().convert("RGB"))[:85, :-312]
+    return np.all(top == colour, axis=2).nonzero()[1]
+
+
 def test_both_pickers_fit_the_smallest_window():
     with Desktop(dt.load("playground"), size=(800, 500), quality="plain") as desktop:
         desktop.key("d")
-        top = np.asarray(desktop.screenshot().convert("RGB"))[22]
-    lit = [np.all(top == colour, axis=1).nonzero()[0] for colour in (PRECISE_BLUE, SOFT_GREEN)]
-    assert lit[0].max() < 244 < lit[1].min()  # the line between the two scenes
+        left, right = (lit_columns(desktop, colour) for colour in (PRECISE_BLUE, SOFT_GREEN))
+    assert left.max() < 244 < right.min()  # the line between the two scenes
+
+
+def test_a_button_for_your_own_controller_does_not_squeeze_the_others(open_window):
+    sim = dt.load("two_link")
+    sim.controller = lambda m: m.model.gravity(m.measured_position)
+    with open_window(sim) as desktop:
+        desktop.key("6")
+        assert np.ptp(lit_columns(desktop, ADMITTANCE_GREEN)) > 70  # its name takes 66 pixels
 
 
 def test_a_bad_file_is_named_and_the_run_goes_on(desktop, tmp_path):
