@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <numbers>
 
 namespace drivetwin {
@@ -60,6 +61,25 @@ class SurfaceShape::Finder {
  private:
   static constexpr int kSideFeature = -1;
 
+  /// Some vertices of a mesh.
+  struct Patch {
+    Nearest nearest{std::numeric_limits<double>::infinity(), Vector3::UnitZ()};
+    Vector3 deepest = Vector3::Zero();
+    Vector3 moment = Vector3::Zero();
+    double depths = 0;
+
+    void include(const Vector3& point, const Nearest& found) {
+      if (found.distance < nearest.distance) {
+        nearest = found;
+        deepest = point;
+      }
+      const double depth = std::max(-found.distance, 0.0);
+      moment += depth * point;
+      depths += depth;
+    }
+    [[nodiscard]] Vector3 centre() const { return depths > 0 ? moment / depths : deepest; }
+  };
+
   void add(int feature, const Vector3& centre, double radius, const Nearest& nearest) {
     if (nearest.distance - radius > margin_) return;
     const Vector3& normal = nearest.normal;
@@ -112,29 +132,27 @@ class SurfaceShape::Finder {
     }
   }
 
-  /// The vertices of the convex hull, of which the deepest few are kept.
+  /// One point for each octant of the convex hull, as deep as its deepest vertex. It lies at the
+  /// mean of the vertices by depth, and so moves smoothly: a flat face stands still.
   void mesh(const mjModel& m, int id, const Nearest& bound) {
     if (id < 0) return;
     const int* hull = m.mesh_graphadr[id] < 0 ? nullptr : m.mesh_graph + m.mesh_graphadr[id];
     const int count = hull == nullptr ? m.mesh_vertnum[id] : hull[0];
     const float* vertices = m.mesh_vert + 3 * m.mesh_vertadr[id];
-    const auto vertex = [&](int i) -> Vector3 {
-      return Eigen::Vector3f(vertices + 3 * (hull == nullptr ? i : hull[2 + count + i]))
-          .cast<double>();
-    };
-    std::array<std::pair<double, int>, 8> deepest;  // gap and vertex, in order
-    deepest.fill({margin_, -1});
+    std::array<Patch, 8> patches;
     for (int i = 0; i < count; ++i) {
-      if (bound.distance + bound.normal.dot(vertex(i)) >= deepest.back().first) continue;
-      const std::pair found(shape_.nearest(centre_ + turn_ * vertex(i)).distance, i);
-      const auto place = std::ranges::upper_bound(deepest, found);
-      if (place == deepest.end()) continue;
-      std::shift_right(place, deepest.end(), 1);
-      *place = found;
+      const int index = hull == nullptr ? i : hull[2 + count + i];
+      const Vector3 local = Eigen::Vector3f(vertices + 3 * index).cast<double>();
+      const double least = bound.distance + bound.normal.dot(local);
+      if (least > margin_) continue;
+      Patch& patch =
+          patches[(local.array() > 0).cast<int>().matrix().dot(Eigen::Vector3i(1, 2, 4))];
+      if (least > std::max(patch.nearest.distance, 0.0)) continue;
+      const Vector3 point = centre_ + turn_ * local;
+      patch.include(point, shape_.nearest(point));
     }
-    for (const auto& [gap, i] : deepest) {
-      if (i >= 0) corner(i, vertex(i));
-    }
+    for (int octant = 0; const Patch& patch : patches)
+      add(octant++, patch.centre(), 0, patch.nearest);
   }
 
   /// A face wider than the slab has no corner on it. So a ray from the slab's nearest point

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import mujoco
 import numpy as np
 import pytest
 
@@ -50,6 +51,25 @@ def test_an_arm_holds_follows_and_yields(shared_data, arm):
     has_gripper = arm == "ufactory_xarm7/scene.xml"  # which settles, and shakes under the push
     assert sum(log.lockstep_time for log in logs) <= (0.1 if has_gripper else 0)
     check_agreement(logs, hold_move_push(shared_data / "robots" / arm, "lockstep", *job)[1:], 2e-5)
+
+
+@pytest.mark.parametrize("size", [None, [0.15, 0.15, 0.02]])
+@pytest.mark.parametrize("tool", [None, "CYLINDER", "BOX"])
+def test_a_flat_flange_stands_still_on_a_surface(shared_data, tool, size):
+    spec = mujoco.MjSpec.from_file(str(shared_data / "robots/ufactory_xarm7/xarm7_nohand.xml"))
+    if tool:
+        shape = getattr(mujoco.mjtGeom, f"mjGEOM_{tool}")
+        spec.body("link7").add_geom(type=shape, size=[0.03, 0.01, 0.01]).meshname = ""
+    logs = []
+    for stepping in ("auto", "lockstep"):
+        sim = dt.Simulation(spec.compile(), stepping=stepping, settings={"drive.*.ideal": True})
+        below = sim.read("tip_position") - [0, 0, 0.011 if tool else 0.001]
+        sim.add_surface("table", below, [0, 0, 1], 2e4, size=size)
+        sim.controller = dt.CartesianImpedance(force=[0, 0, -40])
+        logs.append(sim.run(1.5))
+    assert logs[0]["contact_force"][-1, 2] > 30
+    assert np.abs(logs[0]["link_velocity"][-200:]).max() < 1e-3
+    check_agreement(logs[:1], logs[1:], 2e-5)
 
 
 def test_fingers_at_rest_are_where_lockstep_has_them(shared_data):
