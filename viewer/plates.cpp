@@ -38,14 +38,14 @@ void notice_plate(const char* name, const Pixel& where, const std::string& words
   ImGui::End();
 }
 
-std::uint32_t present_faults(const Desk& desk) {
+std::uint32_t present_status(const Desk& desk) {
   std::uint32_t all = 0;
   for (int arm = 0; desk.live != nullptr && arm < desk.show->arm_count(); ++arm) {
     for (const double status : desk.show->simulation(arm).read("status")) {
       all |= static_cast<std::uint32_t>(status);
     }
   }
-  return all & kFaults;
+  return all & ~bit(Status::voltage_limit);  // which comes and goes too fast to read
 }
 
 /// A Python error goes on with its whole stack, which from a notebook would hide the scene.
@@ -99,14 +99,17 @@ Viewport controller_picker(Desk& desk, int arm, const std::string& chosen, const
 void notices(Desk& desk, const Viewport& scene) {
   constexpr double kNoticeTime = 6;  // s
   const Pixel foot = scene.corner + Pixel(scene.size.x() / 2, scene.size.y() - em(0.8F));
+  const std::uint32_t status = present_status(desk);
   if (!desk.error.empty()) {
     notice_plate("error", foot, "Paused: " + first_lines(desk.error), colour::kAlarm);
   } else if (!desk.notice.empty() && desk.notice_age < kNoticeTime) {
     notice_plate("notice", foot, desk.notice, colour::kText);
-  } else if (const std::uint32_t faults = present_faults(desk); faults != 0) {
+  } else if (const std::uint32_t faults = status & kFaults; faults != 0) {
     notice_plate("fault", foot,
                  fmt::format("Drive fault: {}. Press C to clear it.", status_label(faults)),
                  colour::kAlarm);
+  } else if (status != 0) {
+    notice_plate("limit", foot, "Drive: " + status_label(status), colour::kPush);
   }
 }
 

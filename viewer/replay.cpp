@@ -6,6 +6,8 @@
 #include <limits>
 #include <utility>
 
+#include "drivetwin/experiments/list_entries.hpp"
+
 namespace drivetwin::viewer {
 namespace {
 
@@ -18,7 +20,7 @@ void edit_surface(std::vector<Surface>& surfaces, const std::string& key, const 
     surface = surfaces.emplace(surfaces.end());
     surface->name = name;
   }
-  Parameters(*surface).set(key.substr(last + 1), value);
+  set_key(Parameters(*surface), key.substr(last + 1), value);
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ class Video:
         kind = FORMATS.get(Path(path).suffix.lower())
         if kind is None:
             raise InputError(f"{path}: a video is saved as one of {', '.join(FORMATS)}")
-        _core.write_atomically(os.fspath(path), self._encode(kind))  # type: ignore[arg-type]
+        _core.write_atomically(os.fspath(path), self._encode(kind))
 
     def _encode(self, kind: str) -> bytes:
         content = io.BytesIO()

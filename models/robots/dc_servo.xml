@@ -3,6 +3,8 @@
   <compiler angle="radian"/>
   <worldbody>
     <light pos="0.3 -0.5 1" dir="-0.3 0.5 -1"/>
+    <geom name="bench" type="cylinder" fromto="0 0 -0.01 0 0 0" size="0.14" rgba="0.13 0.14 0.16 1"
+          contype="0" conaffinity="0"/>
     <geom name="motor" type="cylinder" fromto="0 0 0 0 0 0.12" size="0.04" rgba="0.3 0.32 0.36 1"
           contype="0" conaffinity="0"/>
     <body name="pointer" pos="0 0 0.135">

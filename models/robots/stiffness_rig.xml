@@ -3,6 +3,10 @@
   <compiler angle="radian"/>
   <worldbody>
     <light pos="0.2 -1 1" dir="-0.2 1 -1"/>
+    <geom name="bench" type="cylinder" fromto="0 0.06 -0.25 0 0.06 -0.24" size="0.28"
+          rgba="0.13 0.14 0.16 1" contype="0" conaffinity="0"/>
+    <geom name="stand" type="box" pos="0 0.13 -0.14" size="0.035 0.05 0.1" rgba="0.35 0.37 0.42 1"
+          contype="0" conaffinity="0"/>
     <geom name="motor" type="cylinder" fromto="0 0.06 0 0 0.2 0" size="0.05" rgba="0.25 0.27 0.3 1"
           contype="0" conaffinity="0"/>
     <body name="flywheel">

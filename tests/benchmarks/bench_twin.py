@@ -49,6 +49,13 @@ def run_steps(sim, duration):
         m = sim.step(python_law(m))
 
 
+def pressing(model_file):
+    """Settings under which the tip presses on a slab just below it."""
+    point = dt.load(model_file).read("tip_position") - [0, 0, 0.001]
+    slab = {"point": point, "normal": [0, 0, 1], "size": [0.15, 0.15, 0.02], "stiffness": 2e4}
+    return {"surface.slab": slab, "controller": "cartesian", "controller.force": [0, 0, -40]}
+
+
 def report(name, scenario, settings, goal, duration=2.0, lead_in=0.0, way=run):
     if len(sys.argv) > 1 and sys.argv[1] not in name:
         return
@@ -88,6 +95,8 @@ def main(folder):
     arms |= {name: PUBLIC / file for name, file in PUBLIC_ARMS.items() if PUBLIC.exists()}
     for name, file in arms.items():
         report(name, file, SWING, 10)
+    if xarm := arms.get("7 joints, xArm7"):
+        report("xArm7, its mesh in contact", xarm, pressing(xarm), 5, duration=1.0, lead_in=1.0)
     report("60 joints, ten arms", write_chains(folder / "ten.xml", 10, 6), SWING, 10, duration=0.3)
     report(
         "60 joints, one chain",

@@ -257,6 +257,7 @@ TEST_F(Playground, AnExportedLogReplaysWhatWasSeen) {
   wait(0.1);
   live.throw_ball();
   live.toggle_weight();
+  experiment.schedule(0.3, {{"surface.wall.point[0]", 1.4}});
   drag({1.24, 0, 0.3}, {0.1, 0, 0});
   wait(0.5);
   const Frame seen = live.frame(0);
