@@ -56,9 +56,11 @@ DRIVETWIN_INLINE Dq averaged_voltage(const Block& b) {
   const Phases shift = dead_time_shift({b.now.current_a, b.now.current_b, b.now.current_c},
                                        inverter.dead_time_slope, inverter.dead_time_share);
   const Phases& duty = inverter.duty;
-  return winding_voltage(
+  const Dq held = winding_voltage(
       b, {mean_level(duty.a, shift.a), mean_level(duty.b, shift.b), mean_level(duty.c, shift.c)},
       kTickPeriod / 2);
+  const Lanes gain = hold_gain(b.now.rotor_velocity * (b.motor.commutation * kTickPeriod));
+  return {held.d * gain, held.q * gain};
 }
 
 /// With all switches open the diodes stop the current, as far as the bus voltage lets them.

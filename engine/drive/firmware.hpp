@@ -83,12 +83,17 @@ DRIVETWIN_INLINE Phases dead_time_shift(const Phases& current, const Lanes& slop
           limit(current.c * gain, share)};
 }
 
+/// A voltage that stands still for a tick, while the rotor turns by `angle`, drives the currents at
+/// the ticks as one this much larger would that turned along: (angle / 2) / sin(angle / 2).
+DRIVETWIN_INLINE Lanes hold_gain(const Lanes& angle) { return 1.0 + angle * angle * (1.0 / 24); }
+
 /// SVPWM: centring the three duties is the same as sharing out the two zero vectors equally.
 DRIVETWIN_INLINE void modulate(Block& b) {
   const FirmwareLanes& f = b.firmware;
   // Aim at where the rotor will be in the middle of the period in which this voltage acts.
   const Rotation aim = advanced(f.rotation, f.speed * f.lead_time);
-  const Lanes per_volt = 1.0 / (b.now.bus_voltage * b.motor.bridge_gain);
+  const Lanes gain = b.motor.bridge_gain * hold_gain(f.speed * (kTurn * b.motor.commutation));
+  const Lanes per_volt = 1.0 / (b.now.bus_voltage * gain);
   const Phases wanted =
       inverse_clarke(inverse_park({f.voltage.d * per_volt, f.voltage.q * per_volt}, aim));
   const Dq expected{select(b.command.has_voltage, f.current.d, b.slow.current_d_ref),

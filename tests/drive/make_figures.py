@@ -178,7 +178,7 @@ def print_other_figures():
     for point in published.INVERTER_POINTS:
         closed, opened = (published.inverter_difference(*point, mode) for mode in (False, True))
         print(f"inverters, {point}: {closed:.2%} under current control, {opened:.2%} in open loop")
-    for point in (*published.OUT_OF_VOLTAGE, published.BEYOND_RANGE):
+    for point in (*published.OUT_OF_VOLTAGE, published.NEAR_NO_LOAD):
         print(f"inverters, {point}: {published.inverter_difference(*point, False):.2%}")
     for kind in ("averaged", "switched"):
         print(f"energy, {kind}: {max(energy.error(name, kind)[0] for name in PRESETS):.4%}")

@@ -98,8 +98,8 @@ INVERTER_POINTS = [
     ("harmonic_25", 1.0, 60),
     ("qdd_6", 20, 10),
 ]
-OUT_OF_VOLTAGE = [("harmonic_25", 2.0, 100), ("qdd_6", 35, 17)]
-BEYOND_RANGE = ("harmonic_17", 7, 54)
+OUT_OF_VOLTAGE = [("harmonic_25", 2.0, 100), ("qdd_6", 35, 17), ("harmonic_17", 7, 54)]
+NEAR_NO_LOAD = ("harmonic_17", 7.5, 54)
 
 
 def inverter_means(preset, speed, torque, open_loop):
