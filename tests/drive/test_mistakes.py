@@ -121,8 +121,9 @@ def test_a_late_or_slow_outer_loop_oscillates_at_any_damping(make, mistake):
         sim.run(1.5, log_rate=0)
         return np.ptp(sim.run(0.5)["link_position"])
 
-    for damping in (0.2, 0.6, 2.0):
-        assert swing({}, damping) < 1e-3 and swing(mistake, damping) > 0.02
+    assert all(swing(mistake, damping) > 0.02 for damping in (0.2, 0.6, 2.0))
+    # At 2.0 even a prompt loop rings the shaft into the torque limit.
+    assert all(swing({}, damping) < 1e-4 for damping in (0.2, 0.6))
 
 
 def test_without_gravity_feed_forward_the_arm_sags(make):
