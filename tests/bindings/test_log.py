@@ -1,7 +1,6 @@
 import gc
 import pickle
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
@@ -84,7 +83,6 @@ def test_the_plot_shows_the_give_of_a_stiff_arm_and_keeps_its_labels_inside():
     error = log["link_position"] - log["target_position"]
     assert_array_equal(figure.axes[0].lines[1].get_ydata(), 1e3 * error[:, 1])
     assert min(axes.yaxis.label.get_window_extent().x0 for axes in figure.axes) >= 0
-    plt.close(figure)
 
 
 def test_the_plot_shows_what_happened_with_units(sim):
@@ -93,7 +91,6 @@ def test_the_plot_shows_what_happened_with_units(sim):
     assert {"link position (rad)", "gear torque (Nm)", "push force (N)"} <= set(labels)
     assert "contact force (N)" not in labels
     assert len(sim.run(0.01, channels=["voltage_q", "tip_position"]).plot().axes) == 2
-    plt.close("all")
 
 
 def test_a_plot_names_many_joints_once(tmp_path):

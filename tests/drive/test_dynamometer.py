@@ -1,6 +1,5 @@
 """The dynamometer's tests, against what the parameters give by hand."""
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from pytest import approx
@@ -104,7 +103,6 @@ def test_every_result_has_a_figure():
         figure = result.plot()
         assert any(axes.has_data() for axes in figure.axes)
         assert "mini-cheetah" in repr(result)
-        plt.close(figure)
 
 
 @pytest.mark.parametrize(

@@ -1,16 +1,9 @@
 """Measured impedance, the stability map and `explain`, on cases whose answer is known."""
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
 import drivetwin as dt
-
-
-@pytest.fixture(autouse=True)
-def close_figures():
-    yield
-    plt.close("all")
 
 
 def ideal_arm(controller, **keys):

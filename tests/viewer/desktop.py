@@ -3,6 +3,7 @@
 Simulated time passes by frames and not by the wall clock, so a busy machine changes nothing.
 """
 
+import contextlib
 import os
 import shutil
 import subprocess
@@ -33,6 +34,17 @@ def await_window():
 def window_is_open():
     search = subprocess.run(["xdotool", "search", "--name", TITLE], capture_output=True, timeout=60)
     return bool(search.stdout)
+
+
+@contextlib.contextmanager
+def quitting(window):
+    """Ctrl+Q on a window that runs by itself. Ctrl stays down, since Dear ImGui would miss it if
+    it rose in the frame in which Q fell."""
+    xdotool("mousemove", "--window", window, 9, 9, "keydown", "ctrl", "key", "q")
+    try:
+        yield
+    finally:
+        xdotool("keyup", "ctrl")
 
 
 class Desktop:

@@ -3,7 +3,7 @@
 import jupyter_client
 import pytest
 
-from viewer.desktop import await_window, has_display, window_is_open, xdotool
+from viewer.desktop import await_window, has_display, quitting, window_is_open
 
 pytest.importorskip("drivetwin._viewer")
 pytestmark = pytest.mark.skipif(not has_display(), reason="./dev test provides a display")
@@ -51,8 +51,8 @@ def test_the_kernel_outlives_closing_reopening_and_an_interrupt(notebook, contro
     for ending in ["close", "interrupt", "close"]:
         window = notebook.open_viewer()
         if ending == "close":
-            xdotool("mousemove", "--window", window, 9, 9, "key", "ctrl+q")
-            assert notebook.reply()["status"] == "ok"
+            with quitting(window):
+                assert notebook.reply()["status"] == "ok"
         else:
             notebook.manager.interrupt_kernel()
             assert notebook.reply()["ename"] == "KeyboardInterrupt"

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import drivetwin as dt
-from viewer.desktop import Desktop, has_display, xdotool
+from viewer.desktop import Desktop, await_window, has_display, quitting, xdotool
 
 pytest.importorskip("drivetwin._viewer")
 pytestmark = pytest.mark.skipif(not has_display(), reason="./dev test provides a display")
@@ -192,9 +192,8 @@ def test_view_blocks_until_closed_or_interrupted_and_opens_again():
     with subprocess.Popen([sys.executable, "-c", VIEW_TWICE], stdout=subprocess.PIPE) as python:
         try:
             assert python.stdout.readline() == b"running\n"
-            xdotool("search", "--sync", "--name", "drivetwin$", "mousemove", "--window", "%1", 9, 9)
-            xdotool("key", "ctrl+q")
-            assert python.stdout.readline() == b"running\n"
+            with quitting(await_window()):
+                assert python.stdout.readline() == b"running\n"
             python.send_signal(signal.SIGINT)
             assert python.communicate(timeout=60)[0] == b"interrupted 100\n"
             assert python.returncode == 0
