@@ -168,6 +168,17 @@ void note_silent_sensors(const mjModel& m, Robot& robot) {
             "The channel gear_torque replaces these sensors, which read zero:", silent);
 }
 
+/// Sensors are worked out only when they are read, so MuJoCo has no history of them.
+void strip_sensor_timing(mjModel& m, std::vector<std::string>& notes) {
+  std::vector<std::string> stripped;
+  for (int i = 0; i < m.nsensor; ++i) {
+    if (m.sensor_delay[i] == 0 && m.sensor_interval[2 * i] == 0) continue;
+    stripped.push_back(name_or_id(m, mjOBJ_SENSOR, i));
+    m.sensor_delay[i] = m.sensor_interval[2 * i] = 0;
+  }
+  note_list(notes, "These sensors read the present, without their delay or interval:", stripped);
+}
+
 std::vector<std::string> stored_notes(const mjModel& m) {
   std::vector<std::string> notes;
   for (int i = 0; i < m.ntext; ++i) {
@@ -244,6 +255,7 @@ Robot::Robot(SharedModel source, const std::vector<std::string>& driven)
   settle_gravity_compensation(m, *this);
   note_undriven_joints(m, *this);
   note_silent_sensors(m, *this);
+  strip_sensor_timing(m, notes);
   choose_integration(m, kept_actuators == 0 && m.ntendon == 0 && m.nv == std::ssize(joints), notes);
   choose_start(m, *this);
   lockstep_reason = find_lockstep_reason(*this);

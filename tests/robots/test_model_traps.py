@@ -67,6 +67,17 @@ def test_only_hinges_with_an_actuator_are_driven():
         dt.Simulation(robot, {"lift": "qdd_6"})
 
 
+@pytest.mark.parametrize("stepping", ["auto", "lockstep"])
+@pytest.mark.parametrize("timing", ['delay="0.01"', 'interval="0.01"'])
+def test_a_sensor_with_a_history_reads_the_present(timing, stepping):
+    sensor = f'<sensor><jointpos name="angle" joint="a" nsample="6" {timing}/></sensor>'
+    sim = dt.Simulation(arm(rest=sensor), stepping=stepping, target=[0.3, 0])
+    assert says(sim, "without their delay or interval: angle")
+    position = sim.run(0.123)["link_position"][-1, 0]
+    assert position > 0.01
+    assert sim.sensor("angle")[0] == position
+
+
 def test_unnamed_joints_and_a_reference_pose_beyond_the_limits():
     sim = dt.Simulation(arm('ref="0.3"', 'range="0.5 1.5"'))
     assert sim.joint_names == ["joint_0", "joint_1"]
