@@ -25,17 +25,6 @@ bool leads_to_a_drive(const Robot& robot, int body) {
   });
 }
 
-bool fingers_are_light(const Robot& robot) {
-  const mjModel& m = *robot.model;
-  double fingers = 0;
-  double all = 0;
-  for (int body = 0; body < m.nbody; ++body) {
-    if (robot.has_body[body]) all += m.body_mass[body];
-    if (robot.is_finger(body)) fingers += m.body_mass[body];
-  }
-  return fingers <= kHeaviestFingers * all;
-}
-
 // A force between bodies with the same carrier puts no torque on any driven joint.
 
 bool tendon_pulls_drives(const Robot& robot, int tendon) {
@@ -73,6 +62,16 @@ bool equality_holds_drives(const Robot& robot, int equality) {
 
 }  // namespace
 
+bool fingers_are_light(const Robot& robot, const mjModel& m) {
+  double fingers = 0;
+  double all = 0;
+  for (int body = 0; body < m.nbody; ++body) {
+    if (robot.has_body[body]) all += m.body_mass[body];
+    if (robot.is_finger(body)) fingers += m.body_mass[body];
+  }
+  return fingers <= kHeaviestFingers * all;
+}
+
 std::string find_lockstep_reason(const Robot& robot) {
   const mjModel& m = *robot.model;
   for (int joint = 0; joint < m.njnt; ++joint) {
@@ -81,7 +80,7 @@ std::string find_lockstep_reason(const Robot& robot) {
       if (has_spring(m, joint))
         return fmt::format("its joint {} has a spring", joint_name(m, joint));
     } else if (robot.has_body[body] && (!robot.is_finger(body) || leads_to_a_drive(robot, body) ||
-                                        !fingers_are_light(robot))) {
+                                        !fingers_are_light(robot, m))) {
       return fmt::format("its joint {} has no drive", joint_name(m, joint));
     }
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -19,33 +20,42 @@ class Fingers {
   [[nodiscard]] bool empty() const { return dofs_.empty(); }
   [[nodiscard]] std::span<const int> dofs() const { return dofs_; }
 
-  /// Call at the start of each step, with the velocities in `d`.
-  void watch(const mjModel& m, const mjData& d, Tick tick);
+  /// Call after each of MuJoCo's steps, with the velocities from before it. Fingers are still while
+  /// they are slow, and their own motion has next to no effect on the driven joints.
+  void watch(const mjModel& m, const mjData& d, const Vector& earlier_velocity, Tick tick,
+             const Vector& torque_scale);
   /// When something is about to move them.
-  void disturb(Tick tick) { last_moved_ = tick; }
+  void disturb(Tick tick) { last_moved_ = std::max(last_moved_, tick); }
+  /// When a control changes.
+  void command(Tick tick) { disturb(tick + longest_delay_); }
   [[nodiscard]] bool are_still(Tick tick) const;
 
-  /// `mj_makeM`, with the fingers locked.
-  void make_locked_inertia(mjModel& m, mjData& d);
+  /// At the start of a long step: `mj_makeM`, with the fingers locked.
+  void lock(mjModel& m, mjData& d);
   /// MuJoCo's position and velocity stages at the end of a long step. The joints that carry the
   /// fingers get an inertia that nothing can move, and the force that repeats their acceleration.
   void forward_with_given_arm(mjModel& m, mjData& d);
-  /// After that step: notes the momentum that the fingers gained, which the arm has not felt.
-  void note_recoil(const mjModel& m, const mjData& d);
-  /// In a lockstep tick: adds that momentum, once, to the applied forces.
+  /// After that step has been watched: the arm has not felt its recoil.
+  void owe_recoil() { owes_recoil_ = true; }
+  /// In a lockstep tick: adds the recoil that is owed to the applied forces.
   void apply_recoil(mjData& d);
 
-  void archive(Archive& a) { a(last_moved_, start_velocity_, recoil_); }
+  void archive(Archive& a) { a(last_moved_, start_velocity_, recoil_, owes_recoil_); }
 
  private:
   void run_with_immovable(std::span<const int> dofs, void (*stage)(const mjModel*, mjData*),
                           mjModel& m, mjData& d);
 
   std::vector<int> dofs_;
-  std::vector<int> arm_dofs_;  // those that carry them
+  std::vector<int> driven_dofs_;
+  std::vector<int> arm_dofs_;  // the driven ones that carry fingers
+  Tick longest_delay_ = 0;     // of an actuator
+  double missed_torque_ = 0;
   Tick last_moved_ = 0;
-  Vector start_velocity_, recoil_;
-  Vector scratch_;
+  Vector start_velocity_;  // of the long step
+  Vector recoil_;          // the impulse on each dof from the fingers' last change of velocity
+  bool owes_recoil_ = false;
+  Vector momentum_, scratch_;
 };
 
 }  // namespace drivetwin

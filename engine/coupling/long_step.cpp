@@ -44,7 +44,7 @@ void LongStep::evaluate(const mjModel& m, mjData& d, std::span<const int> dofs,
   mj_rne(&m, &d, 0, d.qfrc_bias);
   if (m.ngravcomp > 0) mj_passive(&m, &d);
   for (int j = 0; j < joints_; ++j) {
-    const double lift = m.ngravcomp > 0 ? d.qfrc_passive[dofs[j]] : 0;
+    const double lift = m.ngravcomp > 0 ? d.qfrc_gravcomp[dofs[j]] : 0;
     fresh_[j / kLanes][j % kLanes] = d.qfrc_bias[dofs[j]] - lift;
   }
   mj_solveM(&m, &d, scratch_.data(), units_.data(), largest_tree_);

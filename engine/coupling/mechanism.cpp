@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "drivetwin/engine/coupling/vectors.hpp"
+#include "drivetwin/engine/lockstep_reason.hpp"
 
 namespace drivetwin {
 namespace {
@@ -91,8 +92,8 @@ void Mechanism::configure(const Setup& setup, const Vector& armature, Surroundin
     long_step_.forget();
   }
   keep_constraints_firm(m, *robot_, setup.drives);
-  always_lockstep_ =
-      options.stepping == Options::Stepping::lockstep || !robot_->lockstep_reason.empty();
+  always_lockstep_ = options.stepping == Options::Stepping::lockstep ||
+                     !robot_->lockstep_reason.empty() || !fingers_are_light(*robot_, m);
   torque_scale_.resize(armature.size());
   for (int j = 0; j < armature.size(); ++j) {
     const Drive& drive = setup.drives[j];
@@ -160,7 +161,7 @@ void Mechanism::load_links(std::span<const Block> blocks, double velocity_lead) 
 }
 
 void Mechanism::set_control(Tick tick, int index, double value) {
-  if (std::exchange(mujoco_.data()->ctrl[index], value) != value) fingers_.disturb(tick);
+  if (std::exchange(mujoco_.data()->ctrl[index], value) != value) fingers_.command(tick);
 }
 
 void Mechanism::place_body(int body, const List& position, const List& velocity) {

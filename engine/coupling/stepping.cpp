@@ -67,7 +67,6 @@ Tick Mechanism::choose_length(Tick tick) {
     const double margin = closing_distance(length);
     const auto moves = [&](int body) { return lookout_.speed(body) > kRestingSpeed; };
     if (surroundings_.loose_object_near(m, d, margin, moves)) return 0;
-    fingers_.watch(m, d, tick);
     if (surroundings_.reach_fingers(m, d, margin)) fingers_.disturb(tick);
     if (!fingers_.are_still(tick)) return 0;
   }
@@ -83,6 +82,7 @@ void Mechanism::begin_step(Tick tick, std::span<Block> blocks) {
   robot_points_.constraints.clear();
   if (always_lockstep_) {
     lookout_.forget();
+    fingers_.disturb(tick);
   } else {
     load_links(blocks, kTickPeriod / 2);
     mj_kinematics(&model(), mujoco_.data());
@@ -104,7 +104,7 @@ void Mechanism::begin_long_step(Tick tick, std::span<Block> blocks) {
   mjModel& m = *mujoco_.model();
   mjData& d = *mujoco_.data();
   if (m.ntendon > 0) mj_tendon(&m, &d);
-  fingers_.make_locked_inertia(m, d);
+  fingers_.lock(m, d);
   mj_factorM(&m, &d);
   long_step_.refresh(m, d, dofs_, tip_, torque_scale_);
 
@@ -167,7 +167,8 @@ void Mechanism::end_step(Tick tick, std::span<const Block> blocks) {
     fingers_.forward_with_given_arm(m, d);
     step_mujoco(step_start_, false);
     book_work(fingers_.dofs());
-    fingers_.note_recoil(m, d);
+    fingers_.watch(m, d, earlier_velocity_, tick, torque_scale_);
+    fingers_.owe_recoil();
     correct_free_flight(m, d, earlier_velocity_, m.opt.timestep);
     m.opt = of_ticks;
   }
@@ -199,6 +200,7 @@ void Mechanism::step_with_mujoco(Tick tick, std::span<Block> blocks) {
   mj_jac(&m, &d, tip_jacobian_.data(), nullptr, tip.data(), tip_.body);
   step_mujoco(tick, true);
 
+  if (!always_lockstep_) fingers_.watch(m, d, earlier_velocity_, tick, torque_scale_);
   book_work(robot_dofs_);
   std::ranges::fill(torque_, Lanes());
   robot_points_.load_pushes(torque_.data());

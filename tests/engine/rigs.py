@@ -70,5 +70,29 @@ def wheel(drive, inertia, settings=None, arm_length=0.05):
     return dt.Simulation(model, drive, settings)
 
 
+LIGHT_ARM = """
+<mujoco><compiler angle="radian"/><option integrator="implicitfast"/><worldbody>
+  <body><joint name="yaw"/><inertial pos="0 0 0" mass="4" diaginertia="0.01 0.01 0.01"/>
+    <body><joint name="lift" axis="0 1 0"/>
+      <inertial pos="0.15 0 0" mass="1.5" diaginertia="0.001 0.015 0.015"/>
+      <body pos="0.35 0 0"><joint name="wrist" axis="0 1 0"/><site name="wrist"/>
+        <inertial pos="0 0 0" mass="0.3" diaginertia="3e-4 1e-4 3e-4"/>{tool}
+</body></body></body></worldbody>{elements}</mujoco>"""
+
+
+def light_arm(tool, stepping, elements="", settings=None):
+    """Three soft joints on a heavy base. The wrist, at [0.35, 0, 0], feels all that a tool does."""
+    model = mujoco.MjModel.from_xml_string(LIGHT_ARM.format(tool=tool, elements=elements))
+    base = IDEAL | {"drive.*.protection.enabled": False, "stepping": stepping}
+    drives = dict.fromkeys(["yaw", "lift", "wrist"], "qdd_6")
+    sim = dt.Simulation(model, drives, base | (settings or {}))
+    sim.controller = dt.Impedance(stiffness=[40, 40, 4], damping=[3, 3, 0.3])
+    return sim
+
+
+def mesh_asset(vertices):
+    return f'<asset><mesh name="tool" vertex="{" ".join(map(str, np.ravel(vertices)))}"/></asset>'
+
+
 def rms(values):
     return np.sqrt(np.mean(np.square(values), axis=0))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import drivetwin as dt
-from engine.rigs import GRIPPER, arm
+from engine.rigs import GRIPPER, arm, light_arm
 from engine.test_coupling import both_steppings, differences
 from engine.test_energy import worst_closure
 
@@ -86,6 +86,41 @@ def test_a_light_pendulum_is_carried_only_while_it_hangs_still():
     assert 0.9 < auto.lockstep_time < 1.1
     assert np.ptp(lockstep["scene_position"][:, 2]) > 0.05
     np.testing.assert_array_less(differences(auto, lockstep), [1e-4, 0.005, 0.02])
+
+
+@pytest.mark.parametrize(
+    ("joint", "servo", "payload"),
+    [
+        ('type="ball" damping="0.001"', False, 0),
+        ('axis="0 1 0" stiffness="20" damping="0.005"', False, 0),
+        ('axis="0 1 0" frictionloss="0.05"', False, 0),
+        ('type="slide" axis="0 1 0" damping="1" armature="0.1"', True, 1),
+    ],
+)
+def test_a_slow_finger_that_the_wrist_feels_is_not_taken_as_rigid(joint, servo, payload):
+    tool = f"""<body pos="0 0 -0.03"><joint name="finger" {joint}/>
+      <geom pos="0 0 -0.15" size="0.02" mass="0.25"/><site name="tip" pos="0 0 -0.15"/></body>"""
+    elements = '<actuator><position joint="finger" kp="200" kv="10"/></actuator>' * servo
+    logs = []
+    for stepping in ("auto", "lockstep"):
+        sim = light_arm(tool, stepping, elements, {"payload": payload})
+        sim.target = dt.Sine(amplitude=0.02, frequency=0.3)
+        logs.append(sim.run(1.5))
+    np.testing.assert_array_less(differences(*logs), [1e-4, 0.005, 0.02])
+
+
+def test_a_delayed_command_is_awaited_in_lockstep():
+    delayed = GRIPPER["elements"].replace('kv="30"', 'kv="30" delay="0.03" nsample="601"')
+
+    def case(stepping):
+        sim = arm(tool=GRIPPER["tool"], elements=delayed, settings={"stepping": stepping})
+        sim.schedule(0.40015, {"actuator.grip": 0.008})
+        return sim
+
+    auto, lockstep = both_steppings(case)
+    assert auto.lockstep_time < 0.5
+    assert lockstep["scene_position"][-1, 2] > 0.007
+    np.testing.assert_allclose(auto["scene_position"], lockstep["scene_position"], atol=2e-5)
 
 
 @pytest.mark.parametrize(
