@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "drivetwin/core/archive.hpp"
+#include "drivetwin/engine/coupling/leeway.hpp"
 #include "drivetwin/engine/coupling/soft_constraint.hpp"
 #include "drivetwin/engine/drive/lanes.hpp"
 
@@ -34,6 +35,7 @@ struct Point {
 struct ContactPoint : Point {
   std::array<Lanes, 3> axes;  // in the world frame
   Lanes world_position;
+  Leeway leeway;
   int surface = 0;
   int geom = 0;
   int feature = 0;     // which corner or end of the geom
@@ -157,6 +159,7 @@ struct Interactions {
     }
     for (ContactPoint& contact : contacts) {
       move_contact(contact, h, velocity);
+      if (!contact.presses()) contact.position = Lanes(0, 0, contact.position[2]);  // no shear
       contact.position -= Lanes(0, 0, surfaces[contact.surface].velocity * h);
     }
     for (ConstraintPoint& point : constraints) move_contact(point, h, velocity);
@@ -225,9 +228,8 @@ struct Interactions {
       if (depth > 0) {
         force = contact_force(contact, surface, group.size() == 1 ? 1 : depth / total, deepest, h,
                               acceleration);
-      } else {
-        contact.position = Lanes(0, 0, -depth);
-        if (!contact.presses()) continue;
+      } else if (!contact.presses()) {
+        continue;
       }
       surface.acceleration -= (force[2] - contact.force[2]) * surface.inverse_mass;
       change_force(contact, force, acceleration);

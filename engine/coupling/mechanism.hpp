@@ -75,6 +75,7 @@ class Mechanism {
   void begin_long_step(Tick tick, std::span<Block> blocks);
   void load_joint_pushes(Tick tick, double lead);
   [[nodiscard]] double closing_distance(Tick ticks) const;
+  [[nodiscard]] double contacts_hold_for() const;
   void step_mujoco(Tick tick, bool with_robot);
   [[nodiscard]] double distance(int dof) const;
   void book_work(std::span<const int> dofs);

@@ -1,5 +1,6 @@
 // How the mechanism cuts time into steps, and how MuJoCo takes one.
 
+#include <Eigen/Geometry>
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -15,6 +16,7 @@ constexpr std::array<Tick, 8> kLengths{LongStep::kLongest, 60, 40, kSlowTicks, 1
 constexpr double kLargestTurn = 4e-3;    // rad in a step, while points hold their Jacobians
 constexpr double kSurpriseSpeed = 1.25;  // m/s: what a body near a surface may gain, over a step
 constexpr double kRestingSpeed = 0.05;   // m/s: a slower loose object needs no short steps
+constexpr double kSettled = 1e-6;        // m/s2 or rad/s2 that a further sweep changes
 
 Tick next_multiple(Tick tick, Tick length) { return (tick / length + 1) * length; }
 
@@ -50,7 +52,19 @@ void throw_on_warnings(const mjData& d) {
 
 /// How much nearer a body may get to a surface, with room to spare.
 double Mechanism::closing_distance(Tick ticks) const {
-  return 2 * (lookout_.top_speed() + surroundings_.fastest_surface()) * to_seconds(ticks);
+  const double speed = lookout_.top_speed() + surroundings_.fastest_surface();
+  return (2 * speed + kSurpriseSpeed) * to_seconds(ticks);
+}
+
+/// The time in which the first of the robot's contacts with surfaces uses up its leeway.
+double Mechanism::contacts_hold_for() const {
+  double rate = 1e-9;
+  for (const ContactPoint& contact : robot_points_.contacts) {
+    const Vector3 spin(mujoco_.data()->cvel + 6 * contact.body);
+    rate = std::max({rate, lookout_.speed(contact.body) / contact.leeway.travel,
+                     spin.cross(to_vector(contact.axes[2])).norm() / contact.leeway.tilt});
+  }
+  return 1 / rate;
 }
 
 /// The length that the constraints allow, or zero for lockstep.
@@ -109,9 +123,7 @@ void Mechanism::begin_long_step(Tick tick, std::span<Block> blocks) {
   long_step_.refresh(m, d, dofs_, tip_, torque_scale_);
 
   if (!robot_points_.contacts.empty()) step_end_ = std::min(step_end_, tick + kSlowTicks);
-  const Tick most = step_end_ - tick;
-  const double margin = closing_distance(most) + kSurpriseSpeed * to_seconds(most);
-  surroundings_.find_contacts(m, d, true, margin, robot_points_);
+  surroundings_.find_contacts(m, d, true, closing_distance(step_end_ - tick), robot_points_);
 
   double allowed = std::min(long_step_.trusted_ticks(), static_cast<double>(step_end_ - tick));
   const bool near_contact = !robot_points_.contacts.empty() || !robot_points_.constraints.empty();
@@ -123,6 +135,7 @@ void Mechanism::begin_long_step(Tick tick, std::span<Block> blocks) {
     for (const int dof : dofs_) fastest = std::max(fastest, std::abs(d.qvel[dof]));
     allowed = std::clamp(kLargestTurn * kTickRate / fastest, 1.0, allowed);
   }
+  allowed = std::min(allowed, contacts_hold_for() * kTickRate);
   const Tick length = *std::ranges::find_if(kLengths, [&](Tick candidate) {
     return static_cast<double>(candidate) <= allowed || candidate == 1;
   });
@@ -137,9 +150,8 @@ void Mechanism::begin_long_step(Tick tick, std::span<Block> blocks) {
   surroundings_.complete({m, d, dofs_, velocity_.data(), tick, lead, m.body_weldid[tip_.body]},
                          true, robot_points_);
   load_joint_pushes(tick, lead);
-  const Vector3 tip = tip_.position(d);
   now = {};
-  now.tip_position = to_lanes(tip);
+  now.tip_position = to_lanes(tip_.position(d));
   tool_force = 0.0;
   geom_contacts.clear();
 }
@@ -285,7 +297,14 @@ void Mechanism::apply_points(Tick tick, double h, bool with_robot) {
     mj_solveM(&m, &d, d.qacc, loaded(constraint_force_.data()), 1);
     mju_addTo(d.qacc, d.qacc_smooth, static_cast<int>(m.nv));
     pack(d.qacc, m.nv, acceleration_);
-    points.solve(h, surroundings_.surfaces, acceleration_.data());
+    // One sweep is stable over one tick only. An object at rest needs no second one.
+    const Eigen::Map<const Vector> acceleration(numbers(acceleration_.data()), m.nv);
+    Eigen::Map<Vector> before(d.qacc, m.nv);
+    for (Tick sweeps = to_ticks(h); sweeps > 0; --sweeps) {
+      points.solve(h, surroundings_.surfaces, acceleration_.data());
+      if ((acceleration - before).norm() < kSettled) break;
+      before = acceleration;
+    }
     std::copy_n(loaded(d.qfrc_applied), m.nv, d.qfrc_applied);
     applied = true;
   }

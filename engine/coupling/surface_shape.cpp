@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <span>
 
 namespace drivetwin {
 
@@ -19,7 +20,8 @@ class SurfaceShape::Finder {
         centre_(shape.axes_.transpose() * (Vector3(d.geom_xpos + 3 * geom) - origin_)),
         d_(d),
         margin_(margin),
-        touches_(touches) {}
+        touches_(touches),
+        first_(touches.size()) {}
 
   void geom(const mjModel& m, int id) {
     const Nearest from_centre = shape_.nearest(centre_);
@@ -45,6 +47,7 @@ class SurfaceShape::Finder {
         break;
       case mjGEOM_CYLINDER:
         cylinder(size[0], size[1], inward);
+        limit_tilt(m.geom_rbound[id]);
         break;
       case mjGEOM_ELLIPSOID:
         corner(0, size.cwiseProduct(size.cwiseProduct(inward).normalized()));
@@ -54,12 +57,16 @@ class SurfaceShape::Finder {
         break;
       default:
         mesh(m, m.geom_dataid[id], bound);
+        limit_tilt(m.geom_rbound[id]);
     }
-    if (shape_.size_ && m.geom_type[id] != mjGEOM_CAPSULE) facing_point(m, id, from_centre.normal);
+    if (shape_.size_ && m.geom_type[id] != mjGEOM_CAPSULE) facing_point(m, id, from_centre);
   }
 
  private:
   static constexpr int kSideFeature = -1;
+  static constexpr double kLeastLeeway = 1e-6;  // m
+  static constexpr double kEdgeTurn = 5e-4;     // rad of a sphere's way around an edge, in a step
+  static constexpr double kDepthShift = 3e-3;   // of the depth, by which a rim may rise in a step
 
   /// Some vertices of a mesh.
   struct Patch {
@@ -69,10 +76,12 @@ class SurfaceShape::Finder {
     double depths = 0;
 
     void include(const Vector3& point, const Nearest& found) {
+      const double to_edge = std::min(nearest.to_edge, std::max(found.to_edge, found.distance));
       if (found.distance < nearest.distance) {
         nearest = found;
         deepest = point;
       }
+      nearest.to_edge = to_edge;
       const double depth = std::max(-found.distance, 0.0);
       moment += depth * point;
       depths += depth;
@@ -81,14 +90,31 @@ class SurfaceShape::Finder {
   };
 
   void add(int feature, const Vector3& centre, double radius, const Nearest& nearest) {
-    if (nearest.distance - radius > margin_) return;
+    const double gap = nearest.distance - radius;
+    if (gap > margin_) return;
     const Vector3& normal = nearest.normal;
     const int across = std::abs(normal.x()) < 0.9 ? 0 : 2;
     const Vector3 tangent = (Vector3::Unit(across) - normal[across] * normal).normalized();
     Matrix3 axes;
     axes << tangent, normal.cross(tangent), normal;
-    touches_.push_back({feature, nearest.distance - radius,
-                        origin_ + shape_.axes_ * (centre - radius * normal), shape_.axes_ * axes});
+    const double travel =
+        std::max({nearest.to_edge / 2, gap / 2, kEdgeTurn * radius, kLeastLeeway});
+    touches_.push_back({feature, gap, origin_ + shape_.axes_ * (centre - radius * normal),
+                        shape_.axes_ * axes, Leeway{.travel = travel}});
+  }
+
+  [[nodiscard]] std::span<Touch> found() const { return std::span(touches_).subspan(first_); }
+
+  /// For points that wander over the geom as it tilts, or as a wave does under it. They do so the
+  /// faster the shallower they are.
+  void limit_tilt(double radius) {
+    if (found().empty()) return;
+    const double gap = std::ranges::min(found(), {}, &Touch::gap).gap;
+    const double tilt = std::max(kDepthShift * std::abs(gap), kLeastLeeway) / radius;
+    const double curvature = std::abs(shape_.wave_amplitude_) * std::pow(shape_.wave_number_, 2);
+    for (Touch& touch : found()) {
+      touch.leeway = {1 / std::max(1 / touch.leeway.travel, curvature / tilt), tilt};
+    }
   }
 
   void sphere(int feature, const Vector3& centre, double radius) {
@@ -110,8 +136,11 @@ class SurfaceShape::Finder {
   }
 
   /// Fixed points on each rim hold a cylinder that stands; the deepest one, a cylinder that rolls.
+  /// That one comes out from the axis with the lean, so that its force cannot jump about.
   void cylinder(double radius, double half_length, const Vector3& inward) {
     constexpr int kRimPoints = 4;
+    constexpr double kLeanForDepth = 1e-3;  // rad, from which on it has the rim's depth
+    constexpr double kLeanForPlace = 0.02;  // and its place
     const double lean = inward.head<2>().norm();
     int feature = 0;
     for (const double end : {-half_length, half_length}) {
@@ -119,9 +148,11 @@ class SurfaceShape::Finder {
         const double along = i < 2 ? radius : -radius;
         corner(feature++, i % 2 == 0 ? Vector3(along, 0, end) : Vector3(0, along, end));
       }
-      if (lean > 1e-3)
-        corner(feature, {radius * inward.x() / lean, radius * inward.y() / lean, end});
-      ++feature;
+      const auto towards_rim = [&](double full_lean) -> Vector3 {
+        const double scale = radius / std::max(lean, full_lean);
+        return centre_ + turn_ * Vector3(scale * inward.x(), scale * inward.y(), end);
+      };
+      add(feature++, towards_rim(kLeanForPlace), 0, shape_.nearest(towards_rim(kLeanForDepth)));
     }
   }
 
@@ -157,7 +188,8 @@ class SurfaceShape::Finder {
 
   /// A face wider than the slab has no corner on it. So a ray from the slab's nearest point
   /// towards the geom's centre finds one more point to try.
-  void facing_point(const mjModel& m, int id, const Vector3& normal) {
+  void facing_point(const mjModel& m, int id, const Nearest& from_centre) {
+    const Vector3& normal = from_centre.normal;
     const Vector3 direction = shape_.axes_ * normal;
     const Vector3 centre(d_.geom_xpos + 3 * id);
     const double back = 2 * m.geom_rbound[id];
@@ -166,7 +198,12 @@ class SurfaceShape::Finder {
                            ? mj_rayMesh(&m, &d_, id, start.data(), direction.data(), nullptr)
                            : mju_rayGeom(centre.data(), d_.geom_xmat + 9 * id, m.geom_size + 3 * id,
                                          start.data(), direction.data(), m.geom_type[id], nullptr);
-    if (hit >= 0) sphere(kSideFeature, centre_ + (hit - back) * normal, 0);
+    if (hit < 0) return;
+    sphere(kSideFeature, centre_ + (hit - back) * normal, 0);
+    if (found().empty() || found().back().feature != kSideFeature) return;
+    // The ray swings round, and the point with it, once the centre is beyond an edge.
+    double& travel = found().back().leeway.travel;
+    travel = std::min(travel, std::max(from_centre.to_edge / 2, kLeastLeeway));
   }
 
   const SurfaceShape& shape_;
@@ -176,6 +213,7 @@ class SurfaceShape::Finder {
   Matrix3 turn_;  // from the geom's frame to the surface's
   double margin_;
   std::vector<Touch>& touches_;
+  std::size_t first_;  // of this geom's
 };
 
 SurfaceShape::SurfaceShape(const Surface& surface)
@@ -226,9 +264,11 @@ SurfaceShape::Nearest SurfaceShape::nearest(const Vector3& point) const {
   outward << std::copysign(1.0, point.x()) * Vector3::UnitX(),
       std::copysign(1.0, point.y()) * Vector3::UnitY(), face.normal;
   int side = 0;
-  if (beyond.maxCoeff(&side) <= 0) return {beyond[side], outward.col(side)};
+  const double most = beyond.maxCoeff(&side);
+  const double next = std::max(beyond[(side + 1) % 3], beyond[(side + 2) % 3]);
+  if (next <= 0) return {most, outward.col(side), std::min(most, 0.0) - next};
   const Vector3 outside = beyond.cwiseMax(0);
-  return {outside.norm(), (outward * outside).normalized()};
+  return {outside.norm(), (outward * outside).normalized(), 0};
 }
 
 /// The distance to a slab is convex along a segment, so its slope changes sign once.

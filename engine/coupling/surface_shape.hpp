@@ -1,10 +1,12 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <vector>
 
 #include "drivetwin/core/linear_algebra.hpp"
 #include "drivetwin/core/mujoco.hpp"
+#include "drivetwin/engine/coupling/leeway.hpp"
 #include "drivetwin/engine/setup.hpp"
 
 namespace drivetwin {
@@ -15,6 +17,7 @@ struct Touch {
   double gap = 0;  // negative in penetration
   Vector3 point;   // on the geom
   Matrix3 axes;    // columns: two tangents and the outward normal
+  Leeway leeway;
 };
 
 /// The geometry of a surface. It is not a MuJoCo geom, so that it can be added to a compiled model
@@ -32,6 +35,7 @@ class SurfaceShape {
   struct Nearest {
     double distance = 0;
     Vector3 normal;
+    double to_edge = std::numeric_limits<double>::infinity();  // zero if an edge is nearest
   };
   class Finder;
 

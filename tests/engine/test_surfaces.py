@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import drivetwin as dt
-from engine.rigs import arm, wheel
+from engine.rigs import arm, light_arm, mesh_asset, wheel
+from engine.test_coupling import differences
 
 TOOLS = {
     "sphere": 'type="sphere" size="0.03"',
@@ -44,8 +45,7 @@ def test_force_over_penetration_is_the_stiffness(shape, pose, friction, stepping
 def test_a_mesh_presses_with_its_deepest_vertex(surface):
     directions = np.random.default_rng(1).normal(size=(400, 3))
     vertices = directions / np.linalg.norm(directions, axis=1, keepdims=True) * [0.05, 0.02, 0.03]
-    asset = f'<asset><mesh name="egg" vertex="{" ".join(map(str, vertices.flat))}"/></asset>'
-    sim = arm(tool='<geom pos="0.6 0 0" type="mesh" mesh="egg"/>', elements=asset)
+    sim = arm(tool='<geom pos="0.6 0 0" type="mesh" mesh="tool"/>', elements=mesh_asset(vertices))
     x, _, z = sim.read("tip_position")
     table = np.array([x, 0, z - 0.045])
     sim.add_surface("table", point=table, normal=[0, 0, 1], stiffness=75e3, friction=0, **surface)
@@ -134,3 +134,49 @@ def test_a_loose_object_comes_to_rest_on_a_surface(geom, stepping):
     )
     height = sim.run(1.0)["scene_position"][-1, 2]
     assert height == pytest.approx(0.05 - 2 * 9.81 / 1e4, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    "geom", ['size="0.02"', 'type="box" size="0.02 0.02 0.02"', 'type="cylinder" size="0.02 0.02"']
+)
+def test_a_light_object_lies_still_on_a_stiff_surface(geom):
+    world = f'<body pos="3 0 0.022" euler="0.01 0 0"><freejoint/><geom {geom} mass="0.05"/></body>'
+    sim = arm(world)
+    sim.add_surface("pad", point=[3, 0, 0], normal=[0, 0, 1], stiffness=1e5, size=[1, 1, 0.1])
+    sim.run(1.0)
+    log = sim.run(0.5)
+    assert log.lockstep_time == 0
+    np.testing.assert_allclose(0.02 - log["scene_position"][:, 2], 0.05 * 9.81 / 1e5, rtol=0.01)
+
+
+SMALL_SLAB = {"size": [0.02, 0.02, 0.02]}
+WAVES = {"wave_amplitude": 5e-4, "wave_length": 0.03}
+DISC = [
+    [0.04 * np.cos(angle), 0.04 * np.sin(angle), z]
+    for z in (-0.02, 0)
+    for angle in np.arange(32) * np.pi / 16
+]
+
+
+@pytest.mark.parametrize(
+    ("geom", "surface"),
+    [
+        ('size="0.02"', {}),
+        ('size="0.02"', {"size": [0.1, 0.06, 0.02]}),
+        ('type="box" size="0.02 0.02 0.02"', SMALL_SLAB),
+        ('type="cylinder" size="0.04 0.02"', {}),
+        ('type="mesh" mesh="tool"', SMALL_SLAB),
+        ('type="mesh" mesh="tool"', WAVES),
+    ],
+)
+def test_auto_agrees_with_lockstep_as_a_light_wrist_lands_and_slides(geom, surface):
+    logs = []
+    for stepping in ("auto", "lockstep"):
+        sim = light_arm(f'<geom pos="0 0 -0.06" {geom}/>', stepping, mesh_asset(DISC))
+        sim.add_surface("table", [0.35, 0, -0.081], [0, 0, 1], 5e4, friction=0.3, **surface)
+        sim.push("wrist", force=[0, 0, -20])
+        sim.target = dt.Sine(amplitude=[0.15, 0, 0], frequency=0.5)
+        logs.append(sim.run(0.7))
+    assert logs[0].lockstep_time == 0
+    assert logs[1].peak("contact_force_norm") > 20
+    np.testing.assert_array_less(differences(*logs), [1e-4, 0.005, 0.02])
