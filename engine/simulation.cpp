@@ -227,6 +227,7 @@ void Simulation::calibrate(int joint) {
 }
 
 void Simulation::set_control(int index, double value) {
+  const MujocoGuard guard;
   state_->mechanism.end_step(state_->tick, state_->drives.blocks);
   state_->mechanism.set_control(state_->tick, index, value);
 }

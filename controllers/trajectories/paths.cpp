@@ -94,7 +94,8 @@ void Line::prepare(const Vector& origin, RobotModel* model) {
   if (model == nullptr) {
     if (origin.size() != 3) throw InputError("a line moves a point or a force, not joint torques");
     Matrix ends(3, 2);
-    ends << origin, origin + travel_from(origin);
+    const Vector end = origin + travel_from(origin);
+    ends << origin, end;
     spline_ = Spline({0, duration}, std::move(ends));
     return;
   }
