@@ -36,6 +36,7 @@ struct ContactPoint : Point {
   std::array<Lanes, 3> axes;  // in the world frame
   Lanes world_position;
   Leeway leeway;
+  double weight = 1;  // in its group
   int surface = 0;
   int geom = 0;
   int feature = 0;     // which corner or end of the geom
@@ -220,14 +221,14 @@ struct Interactions {
     double total = 0;
     for (const ContactPoint& contact : group) {
       deepest = std::max(deepest, -contact.position[2]);
-      total += std::max(0.0, -contact.position[2]);
+      total += contact.weight * std::max(0.0, -contact.position[2]);
     }
     for (ContactPoint& contact : group) {
       const double depth = -contact.position[2];
       Lanes force;
       if (depth > 0) {
-        force = contact_force(contact, surface, group.size() == 1 ? 1 : depth / total, deepest, h,
-                              acceleration);
+        const double share = group.size() == 1 ? 1 : contact.weight * depth / total;
+        force = contact_force(contact, surface, share, deepest, h, acceleration);
       } else if (!contact.presses()) {
         continue;
       }

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "drivetwin/engine/coupling/mechanism.hpp"
+#include "drivetwin/engine/coupling/rolling.hpp"
 #include "drivetwin/engine/coupling/vectors.hpp"
 
 namespace drivetwin {
@@ -306,6 +307,7 @@ void Mechanism::apply_points(Tick tick, double h, bool with_robot) {
       before = acceleration;
     }
     std::copy_n(loaded(d.qfrc_applied), m.nv, d.qfrc_applied);
+    if (!on_robot) resist_rolling(m, d, points);
     applied = true;
   }
   if (applied) mj_fwdAcceleration(&m, &d);

@@ -182,8 +182,10 @@ class SurfaceShape::Finder {
       const Vector3 point = centre_ + turn_ * local;
       patch.include(point, shape_.nearest(point));
     }
-    for (int octant = 0; const Patch& patch : patches)
+    for (int octant = 0; const Patch& patch : patches) {
       add(octant++, patch.centre(), 0, patch.nearest);
+      if (patch.depths > 0) touches_.back().weight = patch.depths / -patch.nearest.distance;
+    }
   }
 
   /// A face wider than the slab has no corner on it. So a ray from the slab's nearest point

@@ -18,6 +18,7 @@ struct Touch {
   Vector3 point;   // on the geom
   Matrix3 axes;    // columns: two tangents and the outward normal
   Leeway leeway;
+  double weight = 1;  // how many points of this depth it stands for
 };
 
 /// The geometry of a surface. It is not a MuJoCo geom, so that it can be added to a compiled model

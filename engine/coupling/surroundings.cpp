@@ -147,6 +147,7 @@ void Surroundings::find_contacts(const mjModel& m, const mjData& d, bool on_robo
         contact.geom = geom;
         contact.feature = touch.feature;
         contact.leeway = touch.leeway;
+        contact.weight = touch.weight;
         contact.world_position = to_lanes(touch.point);
         for (int axis = 0; axis < 3; ++axis) contact.axes[axis] = to_lanes(touch.axes.col(axis));
         const auto earlier =

@@ -149,6 +149,36 @@ def test_a_light_object_lies_still_on_a_stiff_surface(geom):
     np.testing.assert_allclose(0.02 - log["scene_position"][:, 2], 0.05 * 9.81 / 1e5, rtol=0.01)
 
 
+def lumpy_ball(count, seed):
+    directions = np.random.default_rng(seed).normal(size=(count, 3))
+    return 0.03 * directions / np.linalg.norm(directions, axis=1, keepdims=True)
+
+
+CAN = [
+    [0.03 * np.cos(angle), y, 0.03 * np.sin(angle)]
+    for y in (-0.04, 0.04)
+    for angle in np.arange(48) * np.pi / 24
+]
+
+
+@pytest.mark.parametrize("stiffness", [1e3, 2e4])
+@pytest.mark.parametrize(
+    "vertices",
+    [CAN, *(lumpy_ball(count, seed) for count in (100, 1000) for seed in range(3))],
+    ids=lambda vertices: str(len(vertices)),
+)
+def test_a_round_mesh_rolls_and_comes_to_rest(vertices, stiffness):
+    asset = f'<asset><mesh name="m" vertex="{" ".join(map(str, np.ravel(vertices)))}"/></asset>'
+    world = """<body name="m" pos="-1 0 -0.97" euler="0 0.5 0"><freejoint/>
+      <geom type="mesh" mesh="m" mass="0.2"/></body>"""
+    sim = arm(world, elements=asset)
+    sim.add_surface("table", point=[0, 0, -1], normal=[0, 0, 1], stiffness=stiffness)
+    sim.set("body.m.velocity", [-0.5, 0, 0])
+    sim.run(5.0, log_rate=0)
+    assert sim.mj_data.qpos[0] < -1.05  # it would slide 0.03 m
+    assert np.linalg.norm(sim.mj_data.qvel[3:6]) < 0.03
+
+
 SMALL_SLAB = {"size": [0.02, 0.02, 0.02]}
 WAVES = {"wave_amplitude": 5e-4, "wave_length": 0.03}
 DISC = [
