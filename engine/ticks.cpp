@@ -47,13 +47,17 @@ DRIVETWIN_INLINE void run_tick(Drives& drives, std::span<Block, kBlocks> blocks,
   Mask limits;
   for (std::size_t k = 0; k < blocks.size(); ++k) {
     Block& b = blocks[k];
+    // The order is the fastest found: each slow chain, such as a sine, starts well before its use.
     accelerate(b);
     move(b);
-    update_gear(b);
     run_firmware(b);
     run_electrical(b, tick);
-    update_motor(b);
-    sense(b, drives.history(k), tick + 1);
+    sense_angle(b, drives.history(k), tick + 1);
+    const RotorAngles angles = rotor_angles(b);
+    commutate(b);
+    update_motor(b, angles);
+    update_gear(b, angles);
+    sense_load(b, drives.history(k), tick + 1);
     limits = limits | b.protection.limits;
   }
   drives.step_buses(blocks);

@@ -3,6 +3,7 @@
 // The electrical stage: inverter and windings, from one tick to the next.
 
 #include "drivetwin/engine/drive/firmware.hpp"
+#include "drivetwin/engine/drive/rotor_angles.hpp"
 
 namespace drivetwin {
 
@@ -135,10 +136,10 @@ DRIVETWIN_INLINE Lanes air_gap_torque(const MotorLanes& m, const Dq& current) {
 }
 
 /// What follows from the rotor's angle and the dq currents.
-DRIVETWIN_INLINE void update_motor(Block& b) {
+DRIVETWIN_INLINE void update_motor(Block& b, const RotorAngles& angles) {
   MotorLanes& m = b.motor;
   const Dq current{b.now.current_d, b.now.current_q};
-  m.rotation = rotation_of_turns(b.rotor.angle * m.commutation);
+  m.rotation = angles.electrical;
   const Phases legs = leg_currents(b, current, m.rotation);
   b.now.current_a = legs.a;
   b.now.current_b = legs.b;
@@ -147,8 +148,7 @@ DRIVETWIN_INLINE void update_motor(Block& b) {
   m.saturated_flux =
       m.flux / (1.0 + m.saturation_slope * max(abs(current.q) - m.saturation_current, 0.0));
   b.now.motor_torque = air_gap_torque(m, current) + m.ripple_torque;
-  const Lanes cogging = m.cogging_torque * rotation_of_turns(b.rotor.angle * m.cogging_periods).sin;
-  b.rotor.drive_torque = b.now.motor_torque + cogging;
+  b.rotor.drive_torque = b.now.motor_torque + m.cogging_torque * angles.cogging.sin;
 }
 
 }  // namespace drivetwin

@@ -8,7 +8,7 @@
 // That is Newmark's step, stable for any inertia, and it reaches MuJoCo as a little armature.
 
 #include "drivetwin/core/friction_law.hpp"
-#include "drivetwin/engine/drive/block.hpp"
+#include "drivetwin/engine/drive/rotor_angles.hpp"
 
 namespace drivetwin {
 
@@ -40,9 +40,9 @@ DRIVETWIN_INLINE Lanes damper_torque(const Block& b) {
 }
 
 /// What follows from the rotor's and the link's positions.
-DRIVETWIN_INLINE void update_gear(Block& b) {
+DRIVETWIN_INLINE void update_gear(Block& b, const RotorAngles& angles) {
   GearLanes& g = b.gear;
-  const Rotation error = rotation_of_turns(b.rotor.angle * g.error_periods);
+  const Rotation& error = angles.gear_error;
   g.speed_ratio = g.inverse_ratio + g.error_amplitude * g.error_periods * error.cos;
   b.now.gear_twist =
       ((b.rotor.turns + b.rotor.angle) * (kTurn * g.inverse_ratio) - b.now.link_position) +

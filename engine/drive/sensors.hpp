@@ -18,23 +18,16 @@ DRIVETWIN_INLINE SensorHistory::Sample sensed_truth(const Block& b) {
   return {b.rotor.angle, b.now.current_a, b.now.current_b, b.now.link_position, b.now.gear_torque};
 }
 
-/// Records this tick's truth, and gives each sensor the one that is as old as its delay.
-DRIVETWIN_INLINE SensorHistory::Sample delayed_truth(const Block& b, SensorHistory& history,
-                                                     Tick tick) {
-  using Sample = SensorHistory::Sample;
+/// Records this tick's truth, and gives the one that is as old as the sensor's delay.
+DRIVETWIN_INLINE Lanes delayed(const Lanes& truth, const SensorLanes& sensor,
+                               SensorHistory& history, Lanes SensorHistory::Sample::* field,
+                               Tick tick) {
   constexpr Tick kWrap = SensorHistory::kLength - 1;
-  history.samples[tick & kWrap] = sensed_truth(b);
-  Sample late;
-  const auto recall = [&](Lanes Sample::* field, const SensorLanes& sensor) {
-    for (int lane = 0; lane < kLanes; ++lane) {
-      (late.*field)[lane] = (history.samples[(tick - sensor.delay[lane]) & kWrap].*field)[lane];
-    }
-  };
-  recall(&Sample::angle, b.sensors.motor_encoder);
-  recall(&Sample::current_a, b.sensors.current_a);
-  recall(&Sample::current_b, b.sensors.current_b);
-  recall(&Sample::link_position, b.sensors.link_encoder);
-  recall(&Sample::torque, b.sensors.torque);
+  history.samples[tick & kWrap].*field = truth;
+  Lanes late;
+  for (int lane = 0; lane < kLanes; ++lane) {
+    late[lane] = (history.samples[(tick - sensor.delay[lane]) & kWrap].*field)[lane];
+  }
   return late;
 }
 
@@ -60,24 +53,51 @@ DRIVETWIN_INLINE void track_encoder(Block& b, const Lanes& reading) {
   b.now.measured_velocity = f.speed * turn_at_joint * kTickRate;
 }
 
-DRIVETWIN_INLINE void sense(Block& b, SensorHistory* history, Tick tick) {
-  const SensorHistory::Sample truth =
-      b.needs.delays ? delayed_truth(b, *history, tick) : sensed_truth(b);
-  b.sensors.late_torque = truth.torque;
-  b.sensors.late_link_position = truth.link_position;
+DRIVETWIN_INLINE void sense_angle(Block& b, SensorHistory* history, Tick tick) {
+  Lanes angle = b.rotor.angle;
+  if (b.needs.delays) {
+    angle = delayed(angle, b.sensors.motor_encoder, *history, &SensorHistory::Sample::angle, tick);
+  }
+  track_encoder(b, read_motor_encoder(b, angle, tick));
+}
 
+/// The electrical angle as the firmware believes it.
+DRIVETWIN_INLINE void commutate(Block& b) {
   FirmwareLanes& f = b.firmware;
-  track_encoder(b, read_motor_encoder(b, truth.angle, tick));
   f.forced_angle += f.forced_speed;
   f.rotation = rotation_of_turns(
       select(f.calibrating, f.forced_angle, f.reading * b.motor.commutation + f.zero_correction));
+}
+
+/// The currents, and what the sensors at the link will show the controller.
+DRIVETWIN_INLINE void sense_load(Block& b, SensorHistory* history, Tick tick) {
+  using Sample = SensorHistory::Sample;
+  SensorSet& s = b.sensors;
+  Lanes true_a = b.now.current_a;
+  Lanes true_b = b.now.current_b;
+  s.late_torque = b.now.gear_torque;
+  s.late_link_position = b.now.link_position;
+  if (b.needs.delays) {
+    true_a = delayed(true_a, s.current_a, *history, &Sample::current_a, tick);
+    true_b = delayed(true_b, s.current_b, *history, &Sample::current_b, tick);
+    s.late_torque = delayed(s.late_torque, s.torque, *history, &Sample::torque, tick);
+    s.late_link_position =
+        delayed(s.late_link_position, s.link_encoder, *history, &Sample::link_position, tick);
+  }
 
   // Two phases are measured; the third is what they leave.
-  const Lanes a = read(b.sensors.current_a, truth.current_a, tick);
-  const Lanes second = read(b.sensors.current_b, truth.current_b, tick);
+  FirmwareLanes& f = b.firmware;
+  const Lanes a = read(s.current_a, true_a, tick);
+  const Lanes second = read(s.current_b, true_b, tick);
   const Dq current = park({a, (a + second + second) * std::numbers::inv_sqrt3}, f.rotation);
   f.current.d += f.filter_gain * (current.d - f.current.d);
   f.current.q += f.filter_gain * (current.q - f.current.q);
+}
+
+DRIVETWIN_INLINE void sense(Block& b, SensorHistory* history, Tick tick) {
+  sense_angle(b, history, tick);
+  commutate(b);
+  sense_load(b, history, tick);
 }
 
 /// The sensors that only the controller reads.

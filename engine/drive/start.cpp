@@ -37,7 +37,7 @@ void seed_current_loop(Block& b) {
   f.current = {b.slow.current_d_ref, b.now.current_q_ref};
   b.now.current_d = f.current.d;
   b.now.current_q = f.current.q;
-  update_motor(b);
+  update_motor(b, rotor_angles(b));
 
   const Phases lost = dead_time_shift({b.now.current_a, b.now.current_b, b.now.current_c},
                                       b.inverter.dead_time_slope, 1.0);
@@ -100,7 +100,7 @@ void Drives::settle_electronics() {
       Block& b = blocks[k];
       const auto remaining = static_cast<double>(-(tick + 1));
       b.rotor.angle = start_angles[k] - b.now.rotor_velocity * (remaining * kTickPeriod / kTurn);
-      update_motor(b);
+      update_motor(b, rotor_angles(b));
       sense(b, history(k), tick + 1);
     }
   }
@@ -108,7 +108,7 @@ void Drives::settle_electronics() {
 
 void Drives::start(const Vector& position, const Vector& velocity, const Vector& torque) {
   wind_up(position, velocity, torque);
-  for (Block& b : blocks) update_gear(b);
+  for (Block& b : blocks) update_gear(b, rotor_angles(b));
   settle_electronics();
   for (Block& b : blocks) {
     // Homing: the motor encoder's count is set to the link's angle, as at power-up.
