@@ -85,6 +85,17 @@ def test_explain_finds_a_planted_cause(keys, cause):
     assert explanation.plot().axes[0].get_yticklabels()[0].get_text() == cause
 
 
+def test_explain_ranks_a_run_that_trips_last():
+    # Without friction the released arm falls fast enough to trip.
+    limp = {"controller": dt.Impedance(0, 0, gravity=False), "duration": 0.3}
+    fastest = np.abs(dt.load("two_link", limp).run()["measured_velocity"]).max()
+    limit = {"drive.*.protection.over_speed": 1.05 * fastest}
+    table = dt.explain("two_link", "rms_error", limp | limit, seeds=1).table
+    assert table.reason[0] == ""
+    assert "over_speed" in table.reason.iloc[-1]
+    assert table.change.abs().idxmax() > 0
+
+
 def test_explain_does_not_retune_default_gains():
     arm = dt.load("tracking", {"controller": "impedance"})
     springs = arm.run(0.01)["stiffness_demand"][-1]

@@ -111,7 +111,9 @@ def explain(
                 "reason": [max(row) for row in stops[2:].tolist()],
             }
         )
-    table = table.sort_values("change", key=abs, ascending=False, kind="stable", ignore_index=True)
+    # A run that stopped measures the stop and not the effect, so those come last.
+    order = np.lexsort((-table.change.abs(), table.reason != ""))
+    table = table.iloc[order].reset_index(drop=True)
     return Explanation(metric, float(values[0].mean()), float(values[1].mean()), table)
 
 
