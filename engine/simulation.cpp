@@ -276,14 +276,10 @@ void Simulation::State::run_span(Tick end, TickObserver* observer) {
 
   if (observer != nullptr) {
     const Measurement& m = host.measurement;
-    const auto since = static_cast<int>(trace.first_tick - to_ticks(m.time));
-    for (int j = 0; j < m.target_position.size(); ++j) {
-      const double position = m.target_position[j];
-      const double step = m.target_velocity[j] * kTickPeriod;
-      for (int i = 0; i < trace.count; ++i) {
-        trace.target_position(j, i) = position + step * (since + i);
-      }
-    }
+    trace.target_step = m.target_velocity * kTickPeriod;
+    trace.first_target =
+        m.target_position + m.target_velocity * (to_seconds(trace.first_tick) - m.time);
+    trace.has_forces = mechanism.in_lockstep() || !mechanism.robot_points().empty();
   }
   if (span.ends_at_control_tick) host.measure(tick, drives, mechanism.tool_force);
 }
@@ -295,9 +291,7 @@ void Simulation::advance(Tick end, Log* log, TickObserver* observer) {
   refuse_mujoco_callbacks();
   const MujocoGuard guard;
   if (observer != nullptr) {
-    for (Matrix* joints : {&s.trace.link_position, &s.trace.target_position}) {
-      joints->resize(s.robot->joint_count(), kSlowTicks);
-    }
+    s.trace.link_position.resize(kLanes * std::ssize(s.drives.blocks), kSlowTicks);
     for (auto* vectors : {&s.trace.tip_position, &s.trace.contact_force, &s.trace.push_force}) {
       vectors->resize(4, kSlowTicks);
     }

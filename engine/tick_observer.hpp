@@ -9,9 +9,13 @@ namespace drivetwin {
 struct TickTrace {
   Tick first_tick = 0;
   int count = 0;
+  // The target moves on at its velocity between control periods.
+  Vector first_target;
+  Vector target_step;       // in a tick
+  bool has_forces = false;  // or else they are all zero
+  // Rows come in fours, so that recording is a single store: the joints and some spare ones, or
+  // x, y, z and a zero.
   Matrix link_position;
-  Matrix target_position;  // moved on at the target's velocity between control periods
-  // x, y, z and a zero, so that recording one is a single store.
   Eigen::Matrix4Xd tip_position;
   Eigen::Matrix4Xd contact_force;
   Eigen::Matrix4Xd push_force;

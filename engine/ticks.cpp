@@ -26,8 +26,9 @@ DRIVETWIN_INLINE void record(TickTrace& trace, std::span<const Block> blocks,
                              const SceneSignals& scene) {
   static_assert(kLanes == 4);
   const int column = trace.count++;
-  for (int j = 0; j < trace.link_position.rows(); ++j) {
-    trace.link_position(j, column) = blocks[j / kLanes].now.link_position[j % kLanes];
+  double* positions = &trace.link_position(0, column);
+  for (std::size_t k = 0; k < blocks.size(); ++k) {
+    std::memcpy(positions + kLanes * k, &blocks[k].now.link_position, sizeof(Lanes));
   }
   std::memcpy(&trace.tip_position(0, column), &scene.tip_position, sizeof(Lanes));
   std::memcpy(&trace.contact_force(0, column), &scene.contact_force, sizeof(Lanes));

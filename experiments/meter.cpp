@@ -66,38 +66,40 @@ Meter::Meter(const Task& task, const Simulation& simulation, Tick end, Trace* tr
 }
 
 // The believed model may be wrong about masses, but never about lengths.
-void Meter::linearise_at(const double* target) {
+void Meter::linearise_at(const TickTrace& ticks, int i) {
   RobotModel& model = simulation_.believed_model();
-  pose_ = Vector::Map(target, pose_.size());
+  pose_ = ticks.first_target + i * ticks.target_step;
   jacobian_ = model.jacobian(pose_, model.site());
   goal_ = model.site_position(pose_, model.site());
 }
 
-Vector3 Meter::goal_for(const double* target) {
-  const auto offset = Vector::Map(target, pose_.size()) - pose_;
-  if ((offset.array().abs() > kLinearRange).any()) linearise_at(target);
+Vector3 Meter::goal_at(const TickTrace& ticks, int i) {
   Vector3 goal = goal_;
-  for (int j = 0; j < pose_.size(); ++j) goal += jacobian_.col(j) * offset[j];
+  for (int j = 0; j < pose_.size(); ++j) {
+    const double offset = ticks.first_target[j] + i * ticks.target_step[j] - pose_[j];
+    if (std::abs(offset) > kLinearRange) {
+      linearise_at(ticks, i);
+      return goal_;
+    }
+    goal += jacobian_.col(j) * offset;
+  }
   return goal;
 }
 
+/// The goal moves straight over these ticks, which last a millisecond at most.
 void Meter::find_errors(const TickTrace& ticks) {
   errors_.resize(ticks.count);
-  const Vector3 direction = direction_;
-  const auto squared_error = [&](int i, const Vector3& goal) {
-    const double* tip = &ticks.tip_position(0, i);
-    const double x = tip[0] - goal[0];
-    const double y = tip[1] - goal[1];
-    const double z = tip[2] - goal[2];
-    const double along = x * direction[0] + y * direction[1] + z * direction[2];
-    return std::abs(x * x + y * y + z * z - along * along);
-  };
-  const Matrix& targets = ticks.target_position;
-  if (pose_.size() == 0 || targets.col(0) == targets.col(ticks.count - 1)) {
-    const Vector3 goal = goal_for(targets.data());
-    for (int i = 0; i < ticks.count; ++i) errors_[i] = squared_error(i, goal);
-  } else {
-    for (int i = 0; i < ticks.count; ++i) errors_[i] = squared_error(i, goal_for(&targets(0, i)));
+  Eigen::Vector4d goal;
+  Eigen::Vector4d step;
+  Eigen::Vector4d direction;
+  const int last = ticks.count - 1;
+  goal << goal_at(ticks, 0), 0;
+  step << (goal_at(ticks, last) - goal.head<3>()) / std::max(last, 1), 0;
+  direction << direction_, 0;
+  for (int i = 0; i <= last; ++i, goal += step) {
+    const Eigen::Vector4d error = ticks.tip_position.col(i) - goal;
+    const double along = demand_ > 0 ? error.dot(direction) : 0;
+    errors_[i] = std::abs(error.squaredNorm() - along * along);
   }
 }
 
@@ -118,12 +120,9 @@ void Meter::observe(const TickTrace& ticks) {
   const auto first_after = [&](Tick tick) {
     return static_cast<int>(std::clamp<Tick>(tick + 1 - ticks.first_tick, 0, ticks.count));
   };
-  const auto any = [&](const Eigen::Matrix4Xd& forces) {
-    return forces.leftCols(ticks.count).squaredNorm() > 0;
-  };
   const int first = first_after(start_);
   if (!first_touch_) approach_error_ = error_;
-  if (demand_ > 0 || any(ticks.contact_force) || any(ticks.push_force)) count_forces(ticks, first);
+  if (demand_ > 0 || ticks.has_forces) count_forces(ticks, first);
   count_errors(ticks, first);
   for (int i = std::max(first, first_after(steady_start_)); i < ticks.count; ++i) {
     steady_error_.add(errors_[i]);
@@ -168,10 +167,14 @@ void Meter::count_errors(const TickTrace& ticks, int first) {
   for (int i = first; demand_ == 0 && peak > tolerance && i < ticks.count; ++i) {
     if (errors_[i] > tolerance) last_unsettled_ = ticks.first_tick + i;
   }
-  const auto flat = [&](const Matrix& angles) {
-    return Vector::Map(&angles(0, first), angles.rows() * count);
-  };
-  joint_error_ += (flat(ticks.link_position) - flat(ticks.target_position)).squaredNorm();
+  for (int j = 0; j < ticks.first_target.size(); ++j) {
+    double squares = 0;
+    for (int i = first; i < ticks.count; ++i) {
+      squares +=
+          std::pow(ticks.link_position(j, i) - ticks.first_target[j] - i * ticks.target_step[j], 2);
+    }
+    joint_error_ += squares;
+  }
 }
 
 Metrics Meter::metrics(const Log& log) const {

@@ -43,8 +43,8 @@ class Meter final : public TickObserver {
     [[nodiscard]] double rms_residual() const;
   };
 
-  void linearise_at(const double* target);
-  Vector3 goal_for(const double* target);
+  void linearise_at(const TickTrace& ticks, int i);
+  Vector3 goal_at(const TickTrace& ticks, int i);
   void find_errors(const TickTrace& ticks);
   [[nodiscard]] double force_at(const TickTrace& ticks, int i) const;
   void add_to_trace(const TickTrace& ticks);

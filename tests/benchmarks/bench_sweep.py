@@ -32,9 +32,9 @@ def sweep(runs: int) -> tuple[float, float]:
 def main() -> None:
     print(f"Load average {os.getloadavg()[0]:.1f}; times on the wall need two idle cores.")
     sweep(10)  # imports
-    for runs in (1000, 10_000):
-        one = stepping()
-        wall, cpu = sweep(runs)
+    for runs, turns in ((1000, 5), (10_000, 1)):
+        timings = [(stepping(), sweep(runs)) for _ in range(turns)]
+        one, (wall, cpu) = map(min, zip(*timings, strict=True))
         print(
             f"{runs:>6} runs of 1 s: {wall:.2f} s, {1e3 * cpu / runs:.2f} ms of CPU each; "
             f"{runs * one / wall:.2f}x one run's stepping ({1e3 * one:.2f} ms), "
