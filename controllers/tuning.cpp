@@ -51,7 +51,7 @@ double damping_limit(const Drive& drive, double link_inertia, double gear_stiffn
   const auto visit = [&](double speed) {
     const Complex loop =
         filter(speed) * velocity_response(drive, link_inertia, gear_stiffness, speed);
-    if (-loop.real() > std::abs(loop) / 2) worst = std::max(worst, -loop.real());
+    if (4 * loop.real() * loop.real() > std::norm(loop)) worst = std::max(worst, -loop.real());
   };
   constexpr int kPoints = 40;
   const double resonance =

@@ -267,7 +267,7 @@ void Simulation::State::diverge(std::string_view cause) {
 void Simulation::State::run_span(Tick end, TickObserver* observer) {
   const TickSpan span{tick, end, end % host.period == 0, observer != nullptr ? &trace : nullptr};
   trace.first_tick = tick + 1;
-  trace.count = 0;
+  trace.count = static_cast<int>(end - tick);
   const bool finite = run_ticks(drives, mechanism, span);
   if (mechanism.in_lockstep()) lockstep_ticks += end - tick;
   tick = end;
@@ -290,12 +290,7 @@ void Simulation::advance(Tick end, Log* log, TickObserver* observer) {
   if (end <= s.tick) return;
   refuse_mujoco_callbacks();
   const MujocoGuard guard;
-  if (observer != nullptr) {
-    s.trace.link_position.resize(kLanes * std::ssize(s.drives.blocks), kSlowTicks);
-    for (auto* vectors : {&s.trace.tip_position, &s.trace.contact_force, &s.trace.push_force}) {
-      vectors->resize(4, kSlowTicks);
-    }
-  }
+  if (observer != nullptr) s.trace.link_position.resize(s.drives.blocks.size());
   while (s.tick < end) {
     const Tick since_control = s.tick % s.host.period;
     if (since_control == 0 && s.host.last_control_tick != s.tick) {

@@ -3,8 +3,6 @@
 
 #include "drivetwin/engine/ticks.hpp"
 
-#include <cstring>
-
 #include "drivetwin/engine/drive/electrical.hpp"
 #include "drivetwin/engine/drive/mechanics.hpp"
 #include "drivetwin/engine/drive/sensors.hpp"
@@ -22,17 +20,15 @@ namespace {
   }
 }
 
-DRIVETWIN_INLINE void record(TickTrace& trace, std::span<const Block> blocks,
+DRIVETWIN_INLINE void record(TickTrace& trace, Tick index, std::span<const Block> blocks,
                              const SceneSignals& scene) {
-  static_assert(kLanes == 4);
-  const int column = trace.count++;
-  double* positions = &trace.link_position(0, column);
+  static_assert(TickTrace::kMostTicks >= kSlowTicks);
   for (std::size_t k = 0; k < blocks.size(); ++k) {
-    std::memcpy(positions + kLanes * k, &blocks[k].now.link_position, sizeof(Lanes));
+    trace.link_position[k][index] = blocks[k].now.link_position;
   }
-  std::memcpy(&trace.tip_position(0, column), &scene.tip_position, sizeof(Lanes));
-  std::memcpy(&trace.contact_force(0, column), &scene.contact_force, sizeof(Lanes));
-  std::memcpy(&trace.push_force(0, column), &scene.push_force, sizeof(Lanes));
+  trace.tip_position[index] = scene.tip_position;
+  trace.contact_force[index] = scene.contact_force;
+  trace.push_force[index] = scene.push_force;
 }
 
 /// From tick `tick` to the next. It starts with fresh measurements, and ends by taking new ones.
@@ -76,7 +72,7 @@ DRIVETWIN_INLINE void run_each_tick(Drives& drives, std::span<Block, kBlocks> bl
                                     Mechanism& mechanism, const TickSpan& span) {
   for (Tick tick = span.first; tick < span.end; ++tick) {
     run_tick(drives, blocks, mechanism, tick);
-    if (span.trace != nullptr) record(*span.trace, blocks, mechanism.now);
+    if (span.trace != nullptr) record(*span.trace, tick - span.first, blocks, mechanism.now);
   }
 }
 

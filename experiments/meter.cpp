@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "drivetwin/engine/coupling/vectors.hpp"
+
 namespace drivetwin {
 namespace {
 
@@ -16,7 +18,7 @@ constexpr Tick kTransient = kTickRate / 2;
 constexpr double kLinearRange = 1e-3;
 constexpr Tick kMostTraceRows = 4000;
 
-double squared_length(const double* v) { return v[0] * v[0] + v[1] * v[1] + v[2] * v[2]; }
+double squared_length(const Lanes& v) { return v[0] * v[0] + v[1] * v[1] + v[2] * v[2]; }
 
 double rms(double sum_of_squares, double count) {
   return count > 0 ? std::sqrt(sum_of_squares / count) : kNothing;
@@ -88,18 +90,18 @@ Vector3 Meter::goal_at(const TickTrace& ticks, int i) {
 
 /// The goal moves straight over these ticks, which last a millisecond at most.
 void Meter::find_errors(const TickTrace& ticks) {
-  errors_.resize(ticks.count);
-  Eigen::Vector4d goal;
-  Eigen::Vector4d step;
-  Eigen::Vector4d direction;
   const int last = ticks.count - 1;
-  goal << goal_at(ticks, 0), 0;
-  step << (goal_at(ticks, last) - goal.head<3>()) / std::max(last, 1), 0;
-  direction << direction_, 0;
-  for (int i = 0; i <= last; ++i, goal += step) {
-    const Eigen::Vector4d error = ticks.tip_position.col(i) - goal;
-    const double along = demand_ > 0 ? error.dot(direction) : 0;
-    errors_[i] = std::abs(error.squaredNorm() - along * along);
+  const Vector3 goal = goal_at(ticks, 0);
+  const Vector3 step = (goal_at(ticks, last) - goal) / std::max(last, 1);
+  for (int i = 0; i <= last; ++i) {
+    // Scalars, since lanes are slow outside the tick loop's instruction sets.
+    const Lanes& tip = ticks.tip_position[i];
+    const double x = tip[0] - (goal[0] + i * step[0]);
+    const double y = tip[1] - (goal[1] + i * step[1]);
+    const double z = tip[2] - (goal[2] + i * step[2]);
+    const double along =
+        demand_ > 0 ? x * direction_[0] + y * direction_[1] + z * direction_[2] : 0;
+    errors_[i] = std::abs(x * x + y * y + z * z - along * along);
   }
 }
 
@@ -131,25 +133,25 @@ void Meter::observe(const TickTrace& ticks) {
 }
 
 double Meter::force_at(const TickTrace& ticks, int i) const {
-  return demand_ > 0 ? -direction_.dot(ticks.contact_force.col(i).head<3>())
-                     : std::sqrt(squared_length(&ticks.contact_force(0, i)));
+  return demand_ > 0 ? -direction_.dot(to_vector(ticks.contact_force[i]))
+                     : std::sqrt(squared_length(ticks.contact_force[i]));
 }
 
 void Meter::add_to_trace(const TickTrace& ticks) {
   for (int i = 0; i < ticks.count; ++i) {
     if ((ticks.first_tick + i) % trace_interval_ != 0) continue;
     trace_->push_back({to_seconds(ticks.first_tick + i), std::sqrt(errors_[i]), force_at(ticks, i),
-                       ticks.push_force.col(i).norm()});
+                       std::sqrt(squared_length(ticks.push_force[i]))});
   }
 }
 
 void Meter::count_forces(const TickTrace& ticks, int first) {
   for (int i = first; i < ticks.count; ++i) {
     const Tick tick = ticks.first_tick + i;
-    const double contact = squared_length(&ticks.contact_force(0, i));
+    const double contact = squared_length(ticks.contact_force[i]);
     if (contact > 0) count_contact(tick, contact);
     if (!first_touch_) approach_error_.add(errors_[i]);
-    push_.add(squared_length(&ticks.push_force(0, i)));
+    push_.add(squared_length(ticks.push_force[i]));
     if (demand_ > 0 && std::abs(force_at(ticks, i) - demand_) > task_.force_tolerance) {
       last_unsettled_ = tick;
     }
@@ -168,10 +170,11 @@ void Meter::count_errors(const TickTrace& ticks, int first) {
     if (errors_[i] > tolerance) last_unsettled_ = ticks.first_tick + i;
   }
   for (int j = 0; j < ticks.first_target.size(); ++j) {
+    const TickTrace::Series& position = ticks.link_position[j / kLanes];
+    double target = ticks.first_target[j] + first * ticks.target_step[j];
     double squares = 0;
-    for (int i = first; i < ticks.count; ++i) {
-      squares +=
-          std::pow(ticks.link_position(j, i) - ticks.first_target[j] - i * ticks.target_step[j], 2);
+    for (int i = first; i < ticks.count; ++i, target += ticks.target_step[j]) {
+      squares += std::pow(position[i][j % kLanes] - target, 2);
     }
     joint_error_ += squares;
   }

@@ -66,7 +66,7 @@ class Meter final : public TickObserver {
   Vector3 goal_;
   Jacobian jacobian_;
 
-  List errors_;  // squared, of the ticks at hand
+  std::array<double, TickTrace::kMostTicks> errors_{};  // squared, of the ticks at hand
   Squares error_, steady_error_, approach_error_;
   double joint_error_ = 0;
   Squares force_, clamping_force_, push_;
