@@ -106,8 +106,12 @@ def test_a_fit_refuses_bad_input(period, fit, cause):
 
 
 def test_a_file_from_a_windows_spreadsheet(tmp_path):
-    (tmp_path / "a.csv").write_bytes(SAME["row of units"].encode("cp1252"))
-    np.testing.assert_allclose(read(tmp_path / "a.csv"), EXPECTED, rtol=1e-8)
+    path, text = tmp_path / "a.csv", "Prüfstand\n" + SAME["row of units"]
+    path.write_bytes(text.replace("°", "deg").encode("cp1252"))
+    np.testing.assert_allclose(read(path), EXPECTED, rtol=1e-8)
+    path.write_bytes(text.encode("cp1252"))
+    with pytest.raises(dt.InputError, match="save it as 'CSV UTF-8'"):
+        read(path)
 
 
 @pytest.mark.parametrize(("step", "turn"), [(0.3, 2 * np.pi), (4.0, np.inf)])

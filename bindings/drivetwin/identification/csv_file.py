@@ -64,10 +64,7 @@ def read_csv(path: Path) -> CsvFile:
         raise InputError(f"there is no file {path}")
     if path.stat().st_size > LARGEST_FILE:
         raise InputError(f"{path}: larger than {LARGEST_FILE // 10**6} MB; cut or thin it first")
-    try:
-        text = path.read_text("utf-8-sig")
-    except UnicodeDecodeError:  # as spreadsheets on Windows save it
-        text = path.read_text("cp1252", errors="replace")
+    text = path.read_text("utf-8-sig", errors="replace")
     if "\0" in text:
         raise InputError(f"{path}: not UTF-8 text; save it as 'CSV UTF-8'")
     lines = text.split("\n")

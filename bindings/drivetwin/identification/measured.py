@@ -168,6 +168,10 @@ class Measured:
             return scale
         header = self._table.names[self._columns[name]]
         unit = _split_unit(header)[1]
+        if "\N{REPLACEMENT CHARACTER}" in header and unit not in units:
+            raise InputError(
+                f"{self.label}: column {header!r} is not UTF-8; save it as 'CSV UTF-8'"
+            )
         if unit and unit not in units:
             raise InputError(
                 f"{self.label}: column {header!r} has a unit that is not known for {name}. "
