@@ -75,33 +75,35 @@ void Meter::linearise_at(const TickTrace& ticks, int i) {
   goal_ = model.site_position(pose_, model.site());
 }
 
-Vector3 Meter::goal_at(const TickTrace& ticks, int i) {
-  Vector3 goal = goal_;
-  for (int j = 0; j < pose_.size(); ++j) {
-    const double offset = ticks.first_target[j] + i * ticks.target_step[j] - pose_[j];
-    if (std::abs(offset) > kLinearRange) {
-      linearise_at(ticks, i);
-      return goal_;
-    }
-    goal += jacobian_.col(j) * offset;
-  }
-  return goal;
+auto Meter::offset_at(const TickTrace& ticks, int i) const {
+  return (ticks.first_target + i * ticks.target_step).head(pose_.size()) - pose_;
 }
 
-/// The goal moves straight over these ticks, which last a millisecond at most.
+bool Meter::is_linear_at(const TickTrace& ticks, int i) const {
+  return (offset_at(ticks, i).array().abs() <= kLinearRange).all();
+}
+
 void Meter::find_errors(const TickTrace& ticks) {
-  const int last = ticks.count - 1;
-  const Vector3 goal = goal_at(ticks, 0);
-  const Vector3 step = (goal_at(ticks, last) - goal) / std::max(last, 1);
-  for (int i = 0; i <= last; ++i) {
-    // Scalars, since lanes are slow outside the tick loop's instruction sets.
-    const Lanes& tip = ticks.tip_position[i];
-    const double x = tip[0] - (goal[0] + i * step[0]);
-    const double y = tip[1] - (goal[1] + i * step[1]);
-    const double z = tip[2] - (goal[2] + i * step[2]);
-    const double along =
-        demand_ > 0 ? x * direction_[0] + y * direction_[1] + z * direction_[2] : 0;
-    errors_[i] = std::abs(x * x + y * y + z * z - along * along);
+  const bool stays_linear = is_linear_at(ticks, 0) && is_linear_at(ticks, ticks.count - 1);
+  for (int i = 0; i < ticks.count;) {
+    if (!stays_linear && !is_linear_at(ticks, i)) linearise_at(ticks, i);
+    Vector3 goal = goal_;
+    Vector3 step = Vector3::Zero();
+    for (int j = 0; j < pose_.size(); ++j) {
+      goal += jacobian_.col(j) * offset_at(ticks, i)[j];
+      step += jacobian_.col(j) * ticks.target_step[j];
+    }
+    do {
+      // Scalars, since lanes are slow outside the tick loop's instruction sets.
+      const Lanes& tip = ticks.tip_position[i];
+      const double x = tip[0] - goal[0];
+      const double y = tip[1] - goal[1];
+      const double z = tip[2] - goal[2];
+      const double along =
+          demand_ > 0 ? x * direction_[0] + y * direction_[1] + z * direction_[2] : 0;
+      errors_[i] = std::abs(x * x + y * y + z * z - along * along);
+      goal += step;
+    } while (++i < ticks.count && (stays_linear || is_linear_at(ticks, i)));
   }
 }
 

@@ -44,7 +44,8 @@ class Meter final : public TickObserver {
   };
 
   void linearise_at(const TickTrace& ticks, int i);
-  Vector3 goal_at(const TickTrace& ticks, int i);
+  [[nodiscard]] auto offset_at(const TickTrace& ticks, int i) const;
+  [[nodiscard]] bool is_linear_at(const TickTrace& ticks, int i) const;
   void find_errors(const TickTrace& ticks);
   [[nodiscard]] double force_at(const TickTrace& ticks, int i) const;
   void add_to_trace(const TickTrace& ticks);
