@@ -83,8 +83,8 @@ DRIVETWIN_INLINE Phases dead_time_shift(const Phases& current, const Lanes& slop
           limit(current.c * gain, share)};
 }
 
-/// A voltage that stands still for a tick, while the rotor turns by `angle`, drives the currents at
-/// the ticks as one this much larger would that turned along: (angle / 2) / sin(angle / 2).
+/// The voltage stands still for a tick while the rotor turns by `angle`. On the sampled currents it
+/// acts like a dq voltage that is larger by (angle / 2) / sin(angle / 2).
 DRIVETWIN_INLINE Lanes hold_gain(const Lanes& angle) { return 1.0 + angle * angle * (1.0 / 24); }
 
 /// SVPWM: centring the three duties is the same as sharing out the two zero vectors equally.
